@@ -1,0 +1,1 @@
+//! A better egg Runner: e-graph construction planned with Monte Carlo tree search.

@@ -1,0 +1,3 @@
+//! The `geb` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Terms, rule files, costs and the built-in domains.

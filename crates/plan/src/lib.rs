@@ -1,0 +1,1 @@
+//! Monte Carlo tree search over the rewrites of an e-graph.

@@ -1,0 +1,3 @@
+//! Builds `geb` in release mode and calls it.
+
+fn main() {}
