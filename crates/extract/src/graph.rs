@@ -58,6 +58,12 @@ impl Graph {
         self.costs.len()
     }
 
+    /// How many operands all nodes have together.
+    #[inline]
+    pub fn edge_count(&self) -> usize {
+        self.children.len()
+    }
+
     /// Every class, in order.
     #[inline]
     pub fn classes(&self) -> impl DoubleEndedIterator<Item = ClassId> + use<> {
@@ -98,6 +104,22 @@ impl Graph {
     #[inline]
     pub fn roots(&self) -> &[ClassId] {
         &self.roots
+    }
+
+    /// The operands of all of a class's nodes, with repeats.
+    #[inline]
+    pub(crate) fn successors(&self, class: ClassId) -> &[ClassId] {
+        let nodes = span(&self.first_node, class.index());
+        &self.children[self.first_child[nodes.start] as usize..self.first_child[nodes.end] as usize]
+    }
+
+    /// The work of one pass over the graph.
+    pub(crate) fn size(&self) -> u64 {
+        (self.class_count() + self.node_count() + self.edge_count()) as u64
+    }
+
+    pub(crate) fn has_negative_cost(&self) -> bool {
+        self.costs.iter().any(|&cost| cost < 0.0)
     }
 }
 

@@ -4,7 +4,7 @@
 //!
 //! ```
 //! use egg::{EGraph, SymbolLang};
-//! use geb_extract::{EGraphView, TreeCosts};
+//! use geb_extract::{EGraphView, Options, Registry};
 //!
 //! let mut egraph = EGraph::<SymbolLang, ()>::default();
 //! let root = egraph.add_expr(&"(* x 1)".parse().unwrap());
@@ -13,15 +13,34 @@
 //! egraph.rebuild();
 //!
 //! let view = EGraphView::new(&egraph, &[root], |_| 1.0);
-//! let costs = TreeCosts::new(view.graph());
-//! let (term, _) = view.term(view.graph().roots(), |class| costs.best_node(class)).unwrap();
+//! let extractor = Registry::default().get("greedy-dag").unwrap();
+//! let best = extractor.extract(view.graph(), &Options::default()).unwrap();
+//! let (term, _) = view.term(view.graph().roots(), |class| best.choices.get(class)).unwrap();
 //! assert_eq!(term.to_string(), "x");
 //! ```
 
+mod budget;
+mod choices;
+mod components;
 mod egraph_view;
+mod extractor;
 mod graph;
+mod greedy;
+mod json;
+mod parents;
+mod registry;
+mod search;
+mod selection;
+mod shape;
 mod tree_costs;
 
+pub use budget::Budget;
+pub use choices::{Choices, Cost, InvalidChoices};
 pub use egraph_view::EGraphView;
+pub use extractor::{ExtractError, Extraction, Extractor, OnProgress, Options, Rounding, Status};
 pub use graph::{ClassId, Graph, GraphBuilder, NodeId};
+pub use greedy::{Greedy, GreedyDag};
+pub use json::{NamedChoices, NamedGraph, ReadError, UnknownChoice};
+pub use registry::{Registry, UnknownExtractor};
+pub use search::Search;
 pub use tree_costs::TreeCosts;

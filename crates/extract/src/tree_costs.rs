@@ -1,9 +1,11 @@
 //! Greedy extraction: the least tree cost of every class.
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::{ClassId, Graph, NodeId};
+use crate::components::Components;
+use crate::parents::Parents;
+use crate::{Choices, ClassId, Graph, NodeId};
 
 /// E-graphs list most children before their parents, so a few sweeps usually settle them.
 const MAX_SWEEPS: usize = 6;
@@ -16,9 +18,17 @@ pub struct TreeCosts {
 }
 
 impl TreeCosts {
-    /// Solves a graph. The costs are the least possible unless some node's cost is negative.
+    /// Solves a graph. The costs are the least possible, unless the graph has both cycles and
+    /// negative costs. A sum too large for an `f64` counts as `f64::MAX`.
     pub fn new(graph: &Graph) -> Self {
-        Self::by_sweeps(graph).unwrap_or_else(|| Self::cheapest_first(graph))
+        let price = |node, solved: &Self| solved.cost_through(graph, node);
+        if graph.has_negative_cost() {
+            // A dear child can make a cheap parent, so finish each component before its users.
+            let components = Components::new(graph);
+            return Self::in_stages(graph, &Parents::new(graph), |c| components.of(c), price);
+        }
+        Self::by_sweeps(graph)
+            .unwrap_or_else(|| Self::cheapest_first(graph, &Parents::new(graph), price))
     }
 
     /// The cost of a class's cheapest tree: infinite if it has no finite term.
@@ -36,15 +46,74 @@ impl TreeCosts {
     /// The cost of the cheapest tree that has `node` at its top.
     #[inline]
     pub fn cost_through(&self, graph: &Graph, node: NodeId) -> f64 {
-        graph
-            .children(node)
-            .iter()
-            .fold(graph.cost(node), |sum, &child| sum + self.cost(child))
+        let sum = self.sum(graph, node);
+        let overflowed = sum.is_infinite()
+            && graph.cost(node).is_finite()
+            && graph
+                .children(node)
+                .iter()
+                .all(|&child| self.cost(child).is_finite());
+        if overflowed {
+            f64::MAX.copysign(sum)
+        } else {
+            sum
+        }
     }
 
     /// The summed cost of the graph's roots.
     pub fn total(&self, graph: &Graph) -> f64 {
         graph.roots().iter().map(|&root| self.cost(root)).sum()
+    }
+
+    /// The top node of every class's cheapest tree.
+    pub fn into_choices(self) -> Choices {
+        self.best_nodes.into()
+    }
+
+    /// Knuth's generalisation of Dijkstra's algorithm, for any way to price a node from its
+    /// children. A node with an infinite price is never chosen.
+    pub(crate) fn cheapest_first(
+        graph: &Graph,
+        parents: &Parents,
+        price: impl FnMut(NodeId, &Self) -> f64,
+    ) -> Self {
+        Self::in_stages(graph, parents, |_| 0, price)
+    }
+
+    fn in_stages(
+        graph: &Graph,
+        parents: &Parents,
+        stage: impl Fn(ClassId) -> u32,
+        mut price: impl FnMut(NodeId, &Self) -> f64,
+    ) -> Self {
+        let mut solved = Self::unsolved(graph);
+        let mut waiting: Vec<u32> = graph
+            .nodes()
+            .map(|node| graph.children(node).len() as u32)
+            .collect();
+        let mut settled = vec![false; graph.class_count()];
+        let mut queue = BinaryHeap::new();
+        let mut offer = |node, solved: &mut Self, queue: &mut BinaryHeap<_>| {
+            let (class, cost) = (graph.class_of(node), price(node, solved));
+            if solved.offer(class, node, cost) {
+                queue.push(Reverse((stage(class), sortable(cost), class)));
+            }
+        };
+        for node in graph.nodes().filter(|node| waiting[node.index()] == 0) {
+            offer(node, &mut solved, &mut queue);
+        }
+        while let Some(Reverse((_, _, class))) = queue.pop() {
+            if std::mem::replace(&mut settled[class.index()], true) {
+                continue;
+            }
+            for &parent in parents.of(class) {
+                waiting[parent.index()] -= 1;
+                if waiting[parent.index()] == 0 && !settled[graph.class_of(parent).index()] {
+                    offer(parent, &mut solved, &mut queue);
+                }
+            }
+        }
+        solved
     }
 
     fn unsolved(graph: &Graph) -> Self {
@@ -55,98 +124,42 @@ impl TreeCosts {
     }
 
     #[inline]
-    fn offer(&mut self, graph: &Graph, node: NodeId) -> bool {
-        let class = graph.class_of(node).index();
-        let cost = self.cost_through(graph, node);
-        let better = cost < self.costs[class];
+    fn offer(&mut self, class: ClassId, node: NodeId, cost: f64) -> bool {
+        let better = cost < self.costs[class.index()];
         if better {
-            self.costs[class] = cost;
-            self.best_nodes[class] = Some(node);
+            self.costs[class.index()] = cost;
+            self.best_nodes[class.index()] = Some(node);
         }
         better
     }
 
     fn by_sweeps(graph: &Graph) -> Option<Self> {
-        // A negative cycle would keep improving on itself.
-        if graph.nodes().any(|node| graph.cost(node) < 0.0) {
-            return None;
-        }
         let mut solved = Self::unsolved(graph);
         for _ in 0..MAX_SWEEPS {
-            if !graph
-                .nodes()
-                .fold(false, |changed, node| solved.offer(graph, node) | changed)
-            {
-                return Some(solved);
+            let mut changed = false;
+            for node in graph.nodes() {
+                changed |= solved.offer(graph.class_of(node), node, solved.sum(graph, node));
+            }
+            if !changed {
+                // An infinite sum may be an overflow, which only the slower way tells apart.
+                return (!solved.best_nodes.contains(&None)).then_some(solved);
             }
         }
         None
     }
 
-    /// Knuth's generalisation of Dijkstra's algorithm.
-    fn cheapest_first(graph: &Graph) -> Self {
-        let mut first_parent = vec![0u32; graph.class_count() + 1];
-        for child in graph.nodes().flat_map(|node| graph.children(node)) {
-            first_parent[child.index()] += 1;
-        }
-        for class in 0..graph.class_count() {
-            first_parent[class + 1] += first_parent[class];
-        }
-        let mut parents = vec![NodeId::new(0); first_parent[graph.class_count()] as usize];
-        for node in graph.nodes() {
-            for child in graph.children(node) {
-                first_parent[child.index()] -= 1;
-                parents[first_parent[child.index()] as usize] = node;
-            }
-        }
-
-        let mut solved = Self::unsolved(graph);
-        let mut waiting: Vec<u32> = graph
-            .nodes()
-            .map(|n| graph.children(n).len() as u32)
-            .collect();
-        let mut settled = vec![false; graph.class_count()];
-        let mut queue = BinaryHeap::new();
-        for node in graph.nodes() {
-            if waiting[node.index()] == 0 && solved.offer(graph, node) {
-                queue.push(Cheapest(graph.cost(node), graph.class_of(node)));
-            }
-        }
-        while let Some(Cheapest(_, class)) = queue.pop() {
-            if std::mem::replace(&mut settled[class.index()], true) {
-                continue;
-            }
-            let span =
-                first_parent[class.index()] as usize..first_parent[class.index() + 1] as usize;
-            for &parent in &parents[span] {
-                waiting[parent.index()] -= 1;
-                let above = graph.class_of(parent);
-                if waiting[parent.index()] == 0
-                    && !settled[above.index()]
-                    && solved.offer(graph, parent)
-                {
-                    queue.push(Cheapest(solved.cost(above), above));
-                }
-            }
-        }
-        solved
+    #[inline]
+    fn sum(&self, graph: &Graph, node: NodeId) -> f64 {
+        graph
+            .children(node)
+            .iter()
+            .fold(graph.cost(node), |sum, &child| sum + self.cost(child))
     }
 }
 
-/// A heap entry that puts the lowest cost on top.
-#[derive(PartialEq)]
-struct Cheapest(f64, ClassId);
-
-impl Eq for Cheapest {}
-
-impl Ord for Cheapest {
-    fn cmp(&self, other: &Self) -> Ordering {
-        other.0.total_cmp(&self.0).then(other.1.cmp(&self.1))
-    }
-}
-
-impl PartialOrd for Cheapest {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
+/// An integer that sorts as `value` does.
+#[inline]
+pub(crate) fn sortable(value: f64) -> i64 {
+    let bits = value.to_bits() as i64;
+    bits ^ ((bits >> 63) & i64::MAX)
 }
