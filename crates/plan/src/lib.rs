@@ -1,1 +1,31 @@
-//! Monte Carlo tree search over the rewrites of an e-graph.
+//! Planning which rewrites an e-graph gets under a node limit.
+
+mod bounds;
+mod control;
+mod environment;
+mod error;
+mod objective;
+mod outcome;
+mod plan;
+mod planners;
+mod problem;
+mod rewriting;
+mod run;
+mod settings;
+mod terms;
+
+pub use bounds::{PlanAnalysis, PlanLanguage};
+pub use control::{Alarm, Control, Progress};
+pub use environment::Transition;
+pub use error::PlanError;
+pub use objective::{
+    EggCost, Extraction, MergeRoots, NodeCost, Objective, Scalar, TermSize, chosen_terms,
+};
+pub use outcome::{ActionSummary, Gain, Outcome, RuleUse, Stage, StopReason, TreeNode};
+pub use plan::{Plan, Step, replay};
+pub use planners::{Planner, Planners, Pulse, StockEgg, Sweep};
+pub use problem::Problem;
+pub use rewriting::{Rules, State};
+pub use run::Run;
+pub use settings::{RewardTiming, Settings};
+pub use terms::Terms;

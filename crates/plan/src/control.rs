@@ -1,0 +1,89 @@
+//! Watching and stopping a run from outside.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::StopReason;
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Time since the run began.
+    pub elapsed: Duration,
+    /// The least cost so far.
+    pub cost: f64,
+    /// Simulations finished.
+    pub simulations: usize,
+}
+
+type ProgressCallback = dyn Fn(&Progress) + Send + Sync;
+
+/// A cancellation flag, a progress callback and what to record. The default does nothing.
+#[derive(Clone, Default)]
+pub struct Control {
+    cancelled: Option<Arc<AtomicBool>>,
+    progress: Option<Arc<ProgressCallback>>,
+    record_search: bool,
+}
+
+impl Control {
+    /// Stops the run, with its best so far, soon after the flag is set.
+    pub fn with_cancel(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.cancelled = Some(flag);
+        self
+    }
+
+    /// Calls back after every simulation and every gain, so the callback should be cheap.
+    pub fn with_progress(mut self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.progress = Some(Arc::new(callback));
+        self
+    }
+
+    /// Fills [`Outcome::stages`](crate::Outcome::stages) and [`Outcome::tree`](crate::Outcome::tree).
+    pub fn recording_search(mut self) -> Self {
+        self.record_search = true;
+        self
+    }
+
+    pub(crate) fn records_search(&self) -> bool {
+        self.record_search
+    }
+
+    pub(crate) fn report(&self, progress: &Progress) {
+        if let Some(callback) = &self.progress {
+            callback(progress);
+        }
+    }
+
+    pub(crate) fn alarm(&self, deadline: Option<Instant>) -> Alarm {
+        Alarm {
+            deadline,
+            cancelled: self.cancelled.clone(),
+        }
+    }
+}
+
+/// Tells long-running work to give up. The default never does.
+#[derive(Clone, Debug, Default)]
+pub struct Alarm {
+    deadline: Option<Instant>,
+    cancelled: Option<Arc<AtomicBool>>,
+}
+
+impl Alarm {
+    /// Why to stop now, if there is a reason.
+    pub fn ringing(&self) -> Option<StopReason> {
+        if self
+            .cancelled
+            .as_ref()
+            .is_some_and(|flag| flag.load(Ordering::Relaxed))
+        {
+            return Some(StopReason::Cancelled);
+        }
+        self.deadline
+            .filter(|&deadline| Instant::now() >= deadline)
+            .map(|_| StopReason::TimeLimit)
+    }
+}

@@ -1,0 +1,48 @@
+//! Why a planner could not start.
+
+/// A problem, setting or plan that cannot be run. Always the caller's input, never a search result.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlanError {
+    /// The problem has nothing to optimise.
+    #[error("the problem has no term to optimise")]
+    NoRoots,
+    /// A root is not a term or a class.
+    #[error("a root is empty, has a cycle, or is not a class of the e-graph")]
+    BadRoot,
+    /// The input does not fit in the node limit.
+    #[error("the input alone needs a node limit of {needed}, and the limit is {node_limit}")]
+    OverLimit {
+        /// The input's e-nodes.
+        needed: usize,
+        /// The limit that was set.
+        node_limit: usize,
+    },
+    /// A setting is out of range.
+    #[error("`{setting}` must be {expected}")]
+    BadSetting {
+        /// The field of [`Settings`](crate::Settings).
+        setting: &'static str,
+        /// Its range, in words.
+        expected: &'static str,
+    },
+    /// No planner has this name.
+    #[error("there is no planner `{name}`; the planners are {}", known.join(", "))]
+    UnknownPlanner {
+        /// The name asked for.
+        name: String,
+        /// The names that exist.
+        known: Vec<String>,
+    },
+    /// A plan was made for another problem, or by hand.
+    #[error("step {step} of the plan cannot run: {reason}")]
+    BadStep {
+        /// The step, counted from one.
+        step: usize,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+    /// The operating system refused the threads.
+    #[error("cannot start threads: {0}")]
+    Threads(String),
+}

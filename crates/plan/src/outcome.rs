@@ -1,0 +1,139 @@
+//! What a planner returns.
+
+use std::fmt;
+
+use egg::{Analysis, EGraph, Id, Language};
+use serde::{Deserialize, Serialize};
+
+use crate::{Plan, Terms};
+
+/// The result of planning, and the measurements of the run.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Outcome<L: Language, N: Analysis<L>> {
+    /// The best terms found. They mean nothing after a [`StopReason::Fault`].
+    pub terms: Terms<L>,
+    /// Their cost.
+    pub cost: f64,
+    /// The cost of the input.
+    pub initial_cost: f64,
+    /// The cost in the e-graph of the actions that the planner committed to, which is what the
+    /// paper reports. Only `mcts` can have seen a better one on the way.
+    pub final_cost: f64,
+    /// The steps that build `egraph` from the input.
+    pub plan: Plan,
+    /// The e-graph that `terms` were extracted from.
+    pub egraph: EGraph<L, N>,
+    /// The class of each root in `egraph`.
+    pub roots: Vec<Id>,
+    /// Why the run ended.
+    pub stop_reason: StopReason,
+    /// The most live e-nodes in any e-graph of the run.
+    pub peak_nodes: usize,
+    /// Wall-clock time.
+    pub seconds: f64,
+    /// Every gain, starting with the input's cost at time zero.
+    pub trace: Vec<Gain>,
+    /// What each rule did in the committed actions, in rule order.
+    pub applications: Vec<RuleUse>,
+    /// Simulations finished.
+    pub simulations: usize,
+    /// Time spent simulating, summed over threads. The rest of a one-thread run is coordination.
+    pub simulation_seconds: f64,
+    /// Each planning stage, if [`Control::recording_search`](crate::Control::recording_search).
+    pub stages: Vec<Stage>,
+    /// The first stage's search tree, root first, if the search was recorded.
+    pub tree: Vec<TreeNode>,
+}
+
+/// Why a run ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum StopReason {
+    /// No rule changes the e-graph.
+    Saturated,
+    /// The cost is the problem's lower bound.
+    LowerBound,
+    /// The e-graph is full.
+    NodeLimit,
+    /// The simulations are spent.
+    Budget,
+    /// Further work has stopped gaining.
+    Converged,
+    /// The time is up.
+    TimeLimit,
+    /// The caller cancelled.
+    Cancelled,
+    /// The problem's check failed, with this message, on the e-graph that the plan builds.
+    Fault(String),
+}
+
+impl StopReason {
+    /// The name used in JSON and CSV.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Saturated => "saturated",
+            Self::LowerBound => "lower_bound",
+            Self::NodeLimit => "node_limit",
+            Self::Budget => "budget",
+            Self::Converged => "converged",
+            Self::TimeLimit => "time_limit",
+            Self::Cancelled => "cancelled",
+            Self::Fault(_) => "fault",
+        }
+    }
+}
+
+impl fmt::Display for StopReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A new least cost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gain {
+    /// When it was found.
+    pub seconds: f64,
+    /// The cost.
+    pub cost: f64,
+}
+
+/// How much one rule was used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RuleUse {
+    /// Passes in which it changed the e-graph: for `sweep` and `mcts`, the times it was chosen.
+    pub steps: u64,
+    /// Matches that changed the e-graph.
+    pub instances: u64,
+}
+
+/// The root's actions at the end of one planning stage.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stage {
+    /// The actions that were tried and changed something.
+    pub actions: Vec<ActionSummary>,
+}
+
+/// What the search learnt of one action.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ActionSummary {
+    /// The rule's name, or a description of the round.
+    pub name: String,
+    /// Simulations that went through it.
+    pub visits: usize,
+    /// Their mean return.
+    pub value: f64,
+    /// Whether the planner took it.
+    pub chosen: bool,
+}
+
+/// One node of a recorded search tree.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TreeNode {
+    /// The parent's position in the list; the root has none.
+    pub parent: Option<usize>,
+    /// The action that leads here.
+    pub action: ActionSummary,
+}

@@ -1,0 +1,67 @@
+//! Plans, and replaying them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{PlanAnalysis, PlanError, PlanLanguage, Problem, Settings, State};
+
+/// The steps that build an e-graph from a problem's input. Replaying them needs no search.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Plan {
+    /// The node limit that the steps ran under.
+    pub node_limit: usize,
+    /// The steps, in order.
+    pub steps: Vec<Step>,
+}
+
+/// One step of a [`Plan`]. Rules are named by their position.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Step {
+    /// Applies a rule's matches until the e-graph is full.
+    Rule(usize),
+    /// Applies all of a rule's matches, whatever the limit.
+    UnboundedRule(usize),
+    /// Runs stock `egg::Runner` for at most this many iterations.
+    Runner(usize),
+    /// Starts a fresh e-graph from the best terms.
+    Restart,
+}
+
+/// Runs a plan in a fresh e-graph. It stops early at a fault, which the state then holds.
+pub fn replay<L: PlanLanguage, N: PlanAnalysis<L>>(
+    problem: &Problem<L, N>,
+    plan: &Plan,
+) -> Result<State<L, N>, PlanError> {
+    let node_limit = plan.node_limit;
+    Settings {
+        node_limit,
+        ..Settings::default()
+    }
+    .validate()?;
+    let mut state = problem.start(node_limit)?;
+    for (done, &step) in plan.steps.iter().enumerate() {
+        if state.fault().is_some() {
+            break;
+        }
+        let refuse = |reason| {
+            Err(PlanError::BadStep {
+                step: done + 1,
+                reason,
+            })
+        };
+        match step {
+            Step::Rule(rule) | Step::UnboundedRule(rule) if rule >= problem.rules().len() => {
+                return refuse("there is no such rule");
+            }
+            Step::Rule(rule) => drop(state.apply_rule(problem, rule, node_limit)),
+            Step::UnboundedRule(rule) => drop(state.apply_rule_unbounded(problem, rule)),
+            Step::Runner(iterations) => {
+                state.run_stock_egg(problem, node_limit, iterations, &Default::default());
+            }
+            Step::Restart => state.restart(problem),
+        }
+    }
+    Ok(state)
+}

@@ -1,0 +1,135 @@
+//! What to optimise: roots, rules and a cost.
+
+use std::sync::Arc;
+
+use egg::{EGraph, Id, RecExpr};
+
+use crate::{Objective, PlanAnalysis, PlanError, PlanLanguage, Rules, State, TermSize};
+
+pub(crate) type Check<L, N> = dyn Fn(&EGraph<L, N>) -> Result<(), String> + Send + Sync;
+
+/// Terms to optimise, the rules that may rewrite them, and the cost to minimise.
+#[derive(Clone)]
+pub struct Problem<L: PlanLanguage, N: PlanAnalysis<L>> {
+    rules: Rules<L, N>,
+    base: EGraph<L, N>,
+    roots: Vec<Root<L>>,
+    objective: Arc<dyn Objective<L, N>>,
+    lower_bound: Option<f64>,
+    check: Option<Arc<Check<L, N>>>,
+}
+
+#[derive(Clone)]
+enum Root<L> {
+    Term(RecExpr<L>),
+    Class(Id),
+}
+
+impl<L: PlanLanguage, N: PlanAnalysis<L>> Problem<L, N> {
+    /// A problem with no roots yet, whose cost is term size.
+    pub fn new(rules: Rules<L, N>, analysis: N) -> Self {
+        Self::from_egraph(rules, EGraph::new(analysis))
+    }
+
+    /// A problem on top of an e-graph that you filled.
+    ///
+    /// Every e-graph that a planner builds starts as a copy of this one, so its ids, unions and
+    /// analysis data hold throughout. Put assumptions here.
+    pub fn from_egraph(rules: Rules<L, N>, mut egraph: EGraph<L, N>) -> Self {
+        egraph.rebuild();
+        Self {
+            rules,
+            base: egraph,
+            roots: Vec::new(),
+            objective: Arc::new(TermSize),
+            lower_bound: None,
+            check: None,
+        }
+    }
+
+    /// Adds a term as a root.
+    pub fn with_expr(mut self, expr: &RecExpr<L>) -> Self {
+        self.roots.push(Root::Term(expr.clone()));
+        self
+    }
+
+    /// Adds a class of the e-graph given to [`from_egraph`](Self::from_egraph) as a root.
+    pub fn with_root(mut self, class: Id) -> Self {
+        self.roots.push(Root::Class(class));
+        self
+    }
+
+    /// Sets the cost to minimise.
+    pub fn with_objective(mut self, objective: impl Objective<L, N> + 'static) -> Self {
+        self.objective = Arc::new(objective);
+        self
+    }
+
+    /// Sets a cost that is good enough, or that nothing can beat. A planner stops on reaching it.
+    pub fn with_lower_bound(mut self, cost: f64) -> Self {
+        self.lower_bound = Some(cost);
+        self
+    }
+
+    /// Sets a check that runs after every rebuild. An error stops the planner with
+    /// [`StopReason::Fault`](crate::StopReason::Fault) and the plan that leads to it.
+    pub fn with_check(
+        mut self,
+        check: impl Fn(&EGraph<L, N>) -> Result<(), String> + Send + Sync + 'static,
+    ) -> Self {
+        self.check = Some(Arc::new(check));
+        self
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules<L, N> {
+        &self.rules
+    }
+
+    /// The cost to minimise.
+    pub fn objective(&self) -> &dyn Objective<L, N> {
+        &*self.objective
+    }
+
+    /// The cost at which a planner stops.
+    pub fn lower_bound(&self) -> f64 {
+        self.lower_bound
+            .unwrap_or_else(|| self.objective.lower_bound(self.roots.len()))
+    }
+
+    /// The e-graph before any rewriting.
+    pub fn start(&self, node_limit: usize) -> Result<State<L, N>, PlanError> {
+        if self.roots.is_empty() {
+            return Err(PlanError::NoRoots);
+        }
+        let mut egraph = self.base();
+        let known = self.base.nodes().len();
+        let roots = self
+            .roots
+            .iter()
+            .map(|root| match root {
+                Root::Term(expr) if !expr.is_empty() && expr.is_dag() => Ok(egraph.add_expr(expr)),
+                Root::Class(class) if usize::from(*class) < known => Ok(*class),
+                _ => Err(PlanError::BadRoot),
+            })
+            .collect::<Result<_, _>>()?;
+        let state = State::new(self, egraph, roots);
+        match state.live_nodes() {
+            needed if needed > node_limit => Err(PlanError::OverLimit { needed, node_limit }),
+            _ => Ok(state),
+        }
+    }
+
+    /// A copy of the e-graph that everything is built on.
+    pub(crate) fn base(&self) -> EGraph<L, N> {
+        self.base.clone()
+    }
+
+    pub(crate) fn check(&self) -> Option<Arc<Check<L, N>>> {
+        self.check.clone()
+    }
+
+    pub(crate) fn fault_in(&self, egraph: &EGraph<L, N>) -> Option<String> {
+        self.check.as_ref().and_then(|check| check(egraph).err())
+    }
+}

@@ -1,0 +1,158 @@
+//! The bookkeeping that every planner shares: the clock, the trace and the outcome.
+
+use std::time::{Duration, Instant};
+
+use crate::{
+    Alarm, Control, Gain, Outcome, Plan, PlanAnalysis, PlanLanguage, Problem, Progress, Settings,
+    Stage, State, StopReason, TreeNode,
+};
+
+/// One run of a planner. It starts the clock, and [`finish`](Self::finish) makes the outcome.
+pub struct Run {
+    began: Instant,
+    alarm: Alarm,
+    control: Control,
+    trace: Vec<Gain>,
+    peak_nodes: usize,
+    simulations: usize,
+    simulation_time: Duration,
+    pub(crate) stages: Vec<Stage>,
+    pub(crate) tree: Vec<TreeNode>,
+}
+
+impl Run {
+    /// Checks the settings, starts the clock and builds the input's e-graph.
+    pub fn begin<L: PlanLanguage, N: PlanAnalysis<L>>(
+        problem: &Problem<L, N>,
+        settings: &Settings,
+        control: &Control,
+    ) -> Result<(Self, State<L, N>), crate::PlanError> {
+        settings.validate()?;
+        let began = Instant::now();
+        let state = problem.start(settings.node_limit)?;
+        let mut run = Self::new(began, state.cost(problem), settings, control);
+        run.saw_nodes(state.peak_nodes());
+        Ok((run, state))
+    }
+
+    /// A run over an [`Environment`](crate::Environment) that has no e-graph.
+    pub fn new(began: Instant, initial_cost: f64, settings: &Settings, control: &Control) -> Self {
+        Self {
+            began,
+            alarm: control.alarm(
+                settings
+                    .time_limit
+                    .and_then(|limit| began.checked_add(limit)),
+            ),
+            control: control.clone(),
+            trace: vec![Gain {
+                seconds: 0.0,
+                cost: initial_cost,
+            }],
+            peak_nodes: 0,
+            simulations: 0,
+            simulation_time: Duration::ZERO,
+            stages: Vec::new(),
+            tree: Vec::new(),
+        }
+    }
+
+    /// The time limit and the cancellation flag.
+    pub fn alarm(&self) -> &Alarm {
+        &self.alarm
+    }
+
+    /// The input's cost.
+    pub fn initial_cost(&self) -> f64 {
+        self.trace[0].cost
+    }
+
+    /// The least cost so far.
+    pub fn best_cost(&self) -> f64 {
+        self.trace[self.trace.len() - 1].cost
+    }
+
+    /// Simulations so far.
+    pub fn simulations(&self) -> usize {
+        self.simulations
+    }
+
+    /// Notes a cost, and says whether it is a gain.
+    pub fn saw_cost(&mut self, cost: f64) -> bool {
+        let gain = is_gain(self.best_cost(), cost);
+        if gain {
+            self.trace.push(Gain {
+                seconds: self.began.elapsed().as_secs_f64(),
+                cost,
+            });
+            self.report();
+        }
+        gain
+    }
+
+    /// Notes the size of an e-graph.
+    pub fn saw_nodes(&mut self, live_nodes: usize) {
+        self.peak_nodes = self.peak_nodes.max(live_nodes);
+    }
+
+    /// Notes a finished simulation.
+    pub fn simulated(&mut self, time: Duration) {
+        self.simulations += 1;
+        self.simulation_time += time;
+        self.report();
+    }
+
+    /// Whether the caller wants the stages and the tree.
+    pub fn records_search(&self) -> bool {
+        self.control.records_search()
+    }
+
+    fn report(&self) {
+        self.control.report(&Progress {
+            elapsed: self.began.elapsed(),
+            cost: self.best_cost(),
+            simulations: self.simulations,
+        });
+    }
+
+    /// Extracts from `state`, which `plan` must build, and stops the clock.
+    pub fn finish<L: PlanLanguage, N: PlanAnalysis<L>>(
+        mut self,
+        problem: &Problem<L, N>,
+        state: State<L, N>,
+        plan: Plan,
+        stop_reason: StopReason,
+    ) -> Outcome<L, N> {
+        let best = state.extract(problem);
+        let stop_reason = state
+            .fault()
+            .map_or(stop_reason, |fault| StopReason::Fault(fault.into()));
+        self.saw_cost(best.cost);
+        self.saw_nodes(state.peak_nodes());
+        let applications = state.rule_uses().to_vec();
+        let (egraph, roots) = state.into_egraph();
+        Outcome {
+            terms: best.terms,
+            cost: best.cost,
+            initial_cost: self.initial_cost(),
+            final_cost: best.cost,
+            plan,
+            egraph,
+            roots,
+            stop_reason,
+            peak_nodes: self.peak_nodes,
+            seconds: self.began.elapsed().as_secs_f64(),
+            trace: self.trace,
+            applications,
+            simulations: self.simulations,
+            simulation_seconds: self.simulation_time.as_secs_f64(),
+            stages: self.stages,
+            tree: self.tree,
+        }
+    }
+}
+
+/// Whether `new` is below `old` by more than the rounding of a sum in another order.
+pub(crate) fn is_gain(old: f64, new: f64) -> bool {
+    new < old && (old.is_infinite() || old - new > old.abs() * 1e-13)
+}

@@ -1,0 +1,154 @@
+//! Every planner's settings, in one flat table.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::PlanError;
+
+/// Limits and search settings. A planner ignores the ones that are not about it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The most live e-nodes that an e-graph may hold.
+    pub node_limit: usize,
+    /// Simulations: for each action taken in `mcts`, and in all for `geb` and `random`.
+    /// If it is unset, a time limit is used up; with neither, the planner picks a budget.
+    pub budget: Option<usize>,
+    /// Wall-clock time for one problem, written as `2s` or `500ms`.
+    #[serde(with = "human_duration")]
+    pub time_limit: Option<Duration>,
+    /// Threads that simulate. They change the time taken, never the result.
+    pub threads: usize,
+    /// The source of every random choice.
+    pub seed: u64,
+    /// Leaves handed out and not yet backed up: 1 is sequential UCT, more is WU-UCT.
+    pub in_flight: usize,
+    /// The weight of UCT's exploration term. Unset, it is 1 with one leaf in flight, else 2√2.
+    pub exploration: Option<f64>,
+    /// `mcts`: the most steps in a rollout.
+    pub max_sim_step: usize,
+    /// `mcts`: when the reward is paid.
+    pub reward_timing: RewardTiming,
+    /// `mcts`: the factor on a reward for each step that it lies ahead.
+    pub discount: f64,
+    /// `mcts`: keep the chosen action's subtree, whose visits count toward the next budget.
+    pub reuse_subtree: bool,
+    /// `mcts`: share one tree node among action sequences that reach the same e-graph.
+    pub merge_states: bool,
+    /// Memory for cached e-graphs, in megabytes. States that do not fit are replayed.
+    pub snapshot_mb: usize,
+}
+
+/// When a rollout is rewarded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RewardTiming {
+    /// Once, for the gain over the input. The paper's choice.
+    #[default]
+    End,
+    /// After every step, for that step's gain. It extracts at each step.
+    EachStep,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            node_limit: 10_000,
+            budget: None,
+            time_limit: None,
+            threads: 1,
+            seed: 0,
+            in_flight: 8,
+            exploration: None,
+            max_sim_step: 20,
+            reward_timing: RewardTiming::End,
+            discount: 1.0,
+            reuse_subtree: true,
+            merge_states: true,
+            snapshot_mb: 128,
+        }
+    }
+}
+
+impl Settings {
+    /// The largest node limit. An e-graph of this size takes some gigabytes.
+    pub const MAX_NODE_LIMIT: usize = 50_000_000;
+
+    /// The paper's search: a fresh tree for each action, no merging, and 22 leaves in flight.
+    pub fn paper() -> Self {
+        Self {
+            budget: Some(512),
+            in_flight: 22,
+            reuse_subtree: false,
+            merge_states: false,
+            ..Self::default()
+        }
+    }
+
+    /// Checks that every setting is in range.
+    pub fn validate(&self) -> Result<(), PlanError> {
+        let require = |holds: bool, setting, expected| match holds {
+            true => Ok(()),
+            false => Err(PlanError::BadSetting { setting, expected }),
+        };
+        let node_limits = 1..=Self::MAX_NODE_LIMIT;
+        require(
+            node_limits.contains(&self.node_limit),
+            "node_limit",
+            "from 1 to 50,000,000",
+        )?;
+        require(self.budget != Some(0), "budget", "at least 1")?;
+        require(
+            self.time_limit != Some(Duration::ZERO),
+            "time_limit",
+            "more than zero",
+        )?;
+        require(
+            (1..=1024).contains(&self.threads),
+            "threads",
+            "from 1 to 1,024",
+        )?;
+        require(
+            (1..=4096).contains(&self.in_flight),
+            "in_flight",
+            "from 1 to 4,096",
+        )?;
+        let exploration = self.exploration.unwrap_or_default();
+        require(
+            exploration.is_finite() && exploration >= 0.0,
+            "exploration",
+            "at least zero",
+        )?;
+        require(
+            self.max_sim_step <= 100_000,
+            "max_sim_step",
+            "at most 100,000",
+        )?;
+        require(
+            self.discount > 0.0 && self.discount <= 1.0,
+            "discount",
+            "above 0 and at most 1",
+        )
+    }
+}
+
+mod human_duration {
+    use super::*;
+
+    pub fn serialize<S: serde::Serializer>(
+        time: &Option<Duration>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        time.map(|time| humantime::format_duration(time).to_string())
+            .serialize(to)
+    }
+
+    pub fn deserialize<'de, D: serde::Deserializer<'de>>(
+        from: D,
+    ) -> Result<Option<Duration>, D::Error> {
+        Option::<String>::deserialize(from)?
+            .map(|text| humantime::parse_duration(&text).map_err(serde::de::Error::custom))
+            .transpose()
+    }
+}
