@@ -1,0 +1,104 @@
+//! The dense numbering of a problem's operators.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+/// A name at one arity, as a position in [`Operators`]. A variable of a term has arity zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Op(u32);
+
+impl Op {
+    /// `false`, in every table.
+    pub const FALSE: Self = Self(0);
+    /// `true`, in every table.
+    pub const TRUE: Self = Self(1);
+
+    /// The position, for indexing a table.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What an [`Op`] stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Operator {
+    /// How it is written.
+    pub name: Arc<str>,
+    /// How many operands it takes.
+    pub arity: usize,
+}
+
+/// The operators of one problem: those of the rules, which are shared, and then the term's own.
+///
+/// Nodes sort by operator, and under a limit their order decides the result. With a numbering for
+/// each problem, a result never depends on what else the process has read.
+#[derive(Clone, Debug)]
+pub struct Operators {
+    shared: Arc<Table>,
+    own: Table,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Table {
+    operators: Vec<Operator>,
+    by_name: FxHashMap<Arc<str>, Vec<Op>>,
+}
+
+impl Operators {
+    pub(crate) fn new() -> Self {
+        let mut operators = Self {
+            shared: Arc::default(),
+            own: Table::default(),
+        };
+        operators.intern("false", 0);
+        operators.intern("true", 0);
+        operators
+    }
+
+    /// The name and arity of an operator.
+    pub fn get(&self, op: Op) -> &Operator {
+        match op.index().checked_sub(self.shared.operators.len()) {
+            Some(index) => &self.own.operators[index],
+            None => &self.shared.operators[op.index()],
+        }
+    }
+
+    /// The operator with this name and arity.
+    pub fn find(&self, name: &str, arity: usize) -> Option<Op> {
+        self.named(name).find(|&op| self.get(op).arity == arity)
+    }
+
+    /// Every operator, in order.
+    pub fn iter(&self) -> impl Iterator<Item = (Op, &Operator)> {
+        (0..)
+            .map(Op)
+            .zip(self.shared.operators.iter().chain(&self.own.operators))
+    }
+
+    /// The operators with this name, one for each arity.
+    pub(crate) fn named(&self, name: &str) -> impl Iterator<Item = Op> {
+        let tables = [self.shared.by_name.get(name), self.own.by_name.get(name)];
+        tables.into_iter().flatten().flatten().copied()
+    }
+
+    pub(crate) fn intern(&mut self, name: &str, arity: usize) -> Op {
+        self.find(name, arity).unwrap_or_else(|| {
+            let op = Op((self.shared.operators.len() + self.own.operators.len()) as u32);
+            let name: Arc<str> = name.into();
+            self.own.by_name.entry(name.clone()).or_default().push(op);
+            self.own.operators.push(Operator { name, arity });
+            op
+        })
+    }
+
+    /// The same numbering, made cheap to clone. For a table that shares nothing yet.
+    pub(crate) fn into_shared(self) -> Self {
+        debug_assert!(self.shared.operators.is_empty());
+        Self {
+            shared: Arc::new(self.own),
+            own: Table::default(),
+        }
+    }
+}

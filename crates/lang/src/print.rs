@@ -1,0 +1,126 @@
+//! Printing, without recursion.
+
+use std::borrow::Cow;
+
+use egg::{ENodeOrVar, Id, Language, PatternAst};
+
+use crate::term::Arena;
+use crate::{Node, Operators, number, tree_size};
+
+/// A larger tree prints with `let`, if it has a subterm to share.
+const MAX_PLAIN_SIZE: f64 = 100_000.0;
+
+impl Operators {
+    /// An expression as text that reads back as the same term.
+    pub fn print(&self, expr: &[Node]) -> String {
+        if tree_size(expr) > MAX_PLAIN_SIZE {
+            return self.print_shared(expr);
+        }
+        let mut text = String::new();
+        write_tree(
+            &mut text,
+            expr,
+            expr.len() - 1,
+            |node| self.label(node),
+            |_| None,
+        );
+        text
+    }
+
+    /// An expression with a `let` binding for each compound subterm that it repeats.
+    pub fn print_shared(&self, expr: &[Node]) -> String {
+        let mut arena = Arena::default();
+        let root = arena.add_expr(expr);
+        let expr = arena.expr(root);
+        let mut uses = vec![0usize; expr.len()];
+        for &child in expr.iter().flat_map(Node::children) {
+            uses[usize::from(child)] += 1;
+        }
+
+        let mut unused_names = (1..)
+            .map(|n| format!("${n}"))
+            .filter(|name| self.named(name).next().is_none());
+        let mut names: Vec<Option<String>> = vec![None; expr.len()];
+        let label = |node: &Node| self.label(node);
+        let mut text = String::new();
+        for (index, node) in expr.iter().enumerate() {
+            if uses[index] > 1 && !node.is_leaf() {
+                let name = unused_names.next().unwrap_or_default();
+                text.push_str(if text.is_empty() { "(let ((" } else { " (" });
+                text.push_str(&name);
+                text.push(' ');
+                write_tree(&mut text, &expr, index, label, |index| {
+                    names[index].as_deref()
+                });
+                text.push(')');
+                names[index] = Some(name);
+            }
+        }
+        let (before, after) = if text.is_empty() {
+            ("", "")
+        } else {
+            (") ", ")")
+        };
+        text.push_str(before);
+        write_tree(&mut text, &expr, expr.len() - 1, label, |index| {
+            names[index].as_deref()
+        });
+        text + after
+    }
+
+    /// One side of a rule as text.
+    pub fn print_pattern(&self, pattern: &PatternAst<Node>) -> String {
+        let label = |node: &ENodeOrVar<Node>| match node {
+            ENodeOrVar::ENode(node) => self.label(node),
+            ENodeOrVar::Var(variable) => variable.to_string().into(),
+        };
+        let mut text = String::new();
+        write_tree(&mut text, pattern, pattern.len() - 1, label, |_| None);
+        text
+    }
+
+    /// A node's operator or number, without its children.
+    pub fn label(&self, node: &Node) -> Cow<'_, str> {
+        if let Some(op) = node.op() {
+            Cow::Borrowed(&self.get(op).name)
+        } else if let Some(integer) = node.as_integer() {
+            integer.to_string().into()
+        } else {
+            number::print(&node.as_number().unwrap_or_default()).into()
+        }
+    }
+}
+
+fn write_tree<'a, 'b, L: Language>(
+    text: &mut String,
+    nodes: &[L],
+    root: usize,
+    label: impl Fn(&L) -> Cow<'a, str>,
+    bound_name: impl Fn(usize) -> Option<&'b str>,
+) {
+    let mut open: Vec<std::slice::Iter<Id>> = Vec::new();
+    let mut index = root;
+    loop {
+        let node = &nodes[index];
+        if let Some(name) = bound_name(index) {
+            text.push_str(name);
+        } else {
+            if !node.is_leaf() {
+                text.push('(');
+                open.push(node.children().iter());
+            }
+            text.push_str(&label(node));
+        }
+        index = loop {
+            let Some(operands) = open.last_mut() else {
+                return;
+            };
+            if let Some(&operand) = operands.next() {
+                break operand.into();
+            }
+            text.push(')');
+            open.pop();
+        };
+        text.push(' ');
+    }
+}

@@ -1,0 +1,332 @@
+//! Atoms and brackets, read a line at a time into a flat list.
+
+use std::io::{BufRead, Read};
+
+use super::ReadError;
+use crate::limits::TEXT_BYTES;
+
+/// Longest first, since each holds the next.
+pub(super) const ARROWS: [&str; 4] = ["<==>", "<=>", "==>", "=>"];
+
+/// Consecutive lines of an input, and the forms in them.
+pub(super) struct Document {
+    source: String,
+    /// Whether an arrow outside brackets stands alone without spaces around it.
+    has_arrows: bool,
+    lines_before: usize,
+    line_starts: Vec<usize>,
+    text: String,
+    /// Each list comes just before its elements.
+    items: Vec<Item>,
+    unclosed: Vec<usize>,
+    last_top_level: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Item {
+    start: u32,
+    end: u32,
+    /// The item after this one and its elements.
+    next: u32,
+    starts_line: bool,
+}
+
+/// An atom or a list.
+#[derive(Clone, Copy)]
+pub(super) struct Sexp<'a> {
+    document: &'a Document,
+    index: usize,
+}
+
+/// The elements of a list, or the top-level forms.
+#[derive(Clone)]
+pub(super) struct Forms<'a> {
+    document: &'a Document,
+    next: usize,
+    end: usize,
+}
+
+impl Document {
+    pub fn new(source: &str, has_arrows: bool) -> Self {
+        Self {
+            source: source.to_owned(),
+            has_arrows,
+            lines_before: 0,
+            line_starts: Vec::new(),
+            text: String::new(),
+            items: Vec::new(),
+            unclosed: Vec::new(),
+            last_top_level: None,
+        }
+    }
+
+    /// Adds a line. False at the end of the input, where every bracket must be closed.
+    pub fn read_line(&mut self, input: &mut impl BufRead) -> Result<bool, ReadError> {
+        let start = self.text.len();
+        let mut line = Vec::new();
+        let room = (TEXT_BYTES + 1 - start) as u64;
+        let read = input.take(room).read_until(b'\n', &mut line);
+        if read.map_err(|error| ReadError::unreadable(&self.source, &error))? == 0 {
+            return match self.unclosed.last() {
+                Some(&index) => Err(Sexp {
+                    document: self,
+                    index,
+                }
+                .error("this `(` is never closed")),
+                None => Ok(false),
+            };
+        }
+        self.line_starts.push(start);
+        if start + line.len() > TEXT_BYTES {
+            let what = if self.has_arrows {
+                "a rule file"
+            } else {
+                "a term"
+            };
+            let message = format!("{what} may take at most {} MiB", TEXT_BYTES >> 20);
+            return Err(self.error_at(start, &message));
+        }
+        self.text.push_str(&String::from_utf8_lossy(&line));
+        if let Err(error) = std::str::from_utf8(&line) {
+            let message = "this is not UTF-8 text; save the file as UTF-8";
+            return Err(self.error_at(start + error.valid_up_to(), message));
+        }
+        self.scan(start)?;
+        Ok(true)
+    }
+
+    /// Forgets the lines so far, but not their count.
+    pub fn clear(&mut self) {
+        self.lines_before += self.line_starts.len();
+        self.line_starts.clear();
+        self.text.clear();
+        self.items.clear();
+        self.last_top_level = None;
+    }
+
+    pub fn is_balanced(&self) -> bool {
+        self.unclosed.is_empty()
+    }
+
+    /// Whether the last thing read is a `name:` outside brackets.
+    pub fn ends_with_name(&self) -> bool {
+        self.last_top_level.is_some_and(|index| {
+            Sexp {
+                document: self,
+                index,
+            }
+            .as_name()
+            .is_some()
+        })
+    }
+
+    /// The top-level forms. The document must be balanced.
+    pub fn forms(&self) -> Forms<'_> {
+        Forms {
+            document: self,
+            next: 0,
+            end: self.items.len(),
+        }
+    }
+
+    fn scan(&mut self, mut at: usize) -> Result<(), ReadError> {
+        let mut starts_line = true;
+        while let Some(first) = self.text[at..].chars().next() {
+            let rest = &self.text[at..];
+            if is_space(first) {
+                starts_line |= first == '\r';
+                at += first.len_utf8();
+            } else if self.is_comment(rest, starts_line) {
+                at += rest.find('\r').unwrap_or(rest.len());
+            } else if first == ')' {
+                let list = self.unclosed.pop();
+                let list = list.ok_or_else(|| self.error_at(at, "this `)` closes nothing"))?;
+                at += 1;
+                starts_line = false;
+                self.items[list].next = self.items.len() as u32;
+            } else {
+                let length = match first {
+                    '(' => 1,
+                    '"' => string_length(rest)
+                        .ok_or_else(|| self.error_at(at, "this string does not end on its line"))?,
+                    _ if first.is_control() => {
+                        let message =
+                            format!("unexpected control character {first:?}; is this UTF-8 text?");
+                        return Err(self.error_at(at, &message));
+                    }
+                    _ => self.atom_length(rest, starts_line),
+                };
+                if self.is_balanced() {
+                    self.last_top_level = Some(self.items.len());
+                }
+                if first == '(' {
+                    self.unclosed.push(self.items.len());
+                }
+                self.items.push(Item {
+                    start: at as u32,
+                    end: (at + length) as u32,
+                    next: self.items.len() as u32 + 1,
+                    starts_line,
+                });
+                at += length;
+                starts_line = false;
+            }
+        }
+        Ok(())
+    }
+
+    /// `;` always starts a comment. Inside brackets, `#` and `//` may also be operators or start names.
+    fn is_comment(&self, rest: &str, starts_line: bool) -> bool {
+        let Some(after) = rest.strip_prefix('#').or_else(|| rest.strip_prefix("//")) else {
+            return rest.starts_with(';');
+        };
+        let Some(&list) = self.unclosed.last() else {
+            // `//2` is the operator `/` with its arity.
+            return starts_line
+                || rest.starts_with('#')
+                || !after.starts_with(|c: char| c.is_ascii_digit());
+        };
+        list + 1 < self.items.len() && after.chars().next().is_none_or(|c| is_space(c) || c == '#')
+    }
+
+    fn atom_length(&self, rest: &str, starts_line: bool) -> usize {
+        let ends_atom = |c: char| is_space(c) || c.is_control() || matches!(c, '(' | ')' | ';');
+        let splits = self.has_arrows && self.is_balanced();
+        let mut length = rest.len();
+        for (at, c) in rest.char_indices() {
+            let arrow = || ARROWS.iter().find(|&arrow| rest[at..].starts_with(arrow));
+            if ends_atom(c) {
+                length = at;
+                break;
+            } else if splits && let Some(arrow) = arrow() {
+                length = if at == 0 { arrow.len() } else { at };
+                break;
+            }
+        }
+        // A name needs no space after its colon.
+        let colon = (starts_line && self.is_balanced())
+            .then(|| rest[..length].rfind(':'))
+            .flatten();
+        colon.map_or(length, |colon| colon + 1)
+    }
+
+    fn line_index(&self, at: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= at) - 1
+    }
+
+    fn error_at(&self, at: usize, message: &str) -> ReadError {
+        let line = self.line_index(at);
+        let before = &self.text[self.line_starts[line]..at];
+        let after = self.text[at..]
+            .split(['\n', '\r'])
+            .next()
+            .unwrap_or_default();
+        ReadError::at(
+            &self.source,
+            self.lines_before + line + 1,
+            before,
+            after,
+            message,
+        )
+    }
+}
+
+impl<'a> Sexp<'a> {
+    /// An atom's text, or `(` for a list.
+    pub fn text(self) -> &'a str {
+        let item = self.item();
+        &self.document.text[item.start as usize..item.end as usize]
+    }
+
+    pub fn is_list(self) -> bool {
+        self.text() == "("
+    }
+
+    /// A list's elements; none for an atom.
+    pub fn elements(self) -> Forms<'a> {
+        Forms {
+            document: self.document,
+            next: self.index + 1,
+            end: self.item().next as usize,
+        }
+    }
+
+    /// The name in `name:`.
+    pub fn as_name(self) -> Option<&'a str> {
+        self.text()
+            .strip_suffix(':')
+            .filter(|name| !name.is_empty())
+    }
+
+    pub fn starts_line(self) -> bool {
+        self.item().starts_line
+    }
+
+    pub fn line(self) -> usize {
+        self.document.lines_before + self.document.line_index(self.item().start as usize) + 1
+    }
+
+    /// The first atom with this text, here or inside; failing that, this form.
+    pub fn locate(self, text: &str) -> Self {
+        let mut inside =
+            (self.index..self.item().next as usize).map(|index| Self { index, ..self });
+        inside.find(|form| form.text() == text).unwrap_or(self)
+    }
+
+    pub fn error(self, message: impl AsRef<str>) -> ReadError {
+        self.document
+            .error_at(self.item().start as usize, message.as_ref())
+    }
+
+    fn item(self) -> Item {
+        self.document.items[self.index]
+    }
+}
+
+impl<'a> Forms<'a> {
+    pub fn peek(&self) -> Option<Sexp<'a>> {
+        self.clone().next()
+    }
+
+    /// The next form, if it passes a test.
+    pub fn next_if(&mut self, test: impl FnOnce(Sexp<'a>) -> bool) -> Option<Sexp<'a>> {
+        self.peek()
+            .filter(|&form| test(form))
+            .and_then(|_| self.next())
+    }
+
+    /// The remaining forms, if there are exactly `N`.
+    pub fn exactly<const N: usize>(self) -> Option<[Sexp<'a>; N]> {
+        self.take(N + 1).collect::<Vec<_>>().try_into().ok()
+    }
+}
+
+impl<'a> Iterator for Forms<'a> {
+    type Item = Sexp<'a>;
+
+    fn next(&mut self) -> Option<Sexp<'a>> {
+        let form = (self.next < self.end).then_some(Sexp {
+            document: self.document,
+            index: self.next,
+        })?;
+        self.next = form.item().next as usize;
+        Some(form)
+    }
+}
+
+/// White space, with the byte-order mark and the zero-width space.
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
+}
+
+fn string_length(text: &str) -> Option<usize> {
+    let mut bytes = text.bytes().enumerate().skip(1);
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'"' => return Some(at + 1),
+            b'\\' => drop(bytes.next()),
+            _ => {}
+        }
+    }
+    None
+}

@@ -1,0 +1,192 @@
+//! Terms files: s-expressions, each with an optional `name:` in front.
+
+use std::collections::VecDeque;
+use std::io::BufRead;
+
+use egg::Language;
+
+use super::ReadError;
+use super::expr::ExprReader;
+use super::sexp::{Document, Forms, Sexp};
+use crate::limits::{DIMENSION, TREE_SIZE};
+use crate::semantics::Meaning;
+use crate::{Domain, Node, Operators, Term, tree_size};
+
+/// The terms of an input, in order. It holds only the current term's lines, and ends at an error.
+pub struct TermReader<R> {
+    domain: Domain,
+    input: R,
+    document: Document,
+    ready: VecDeque<Term>,
+    count: usize,
+    finished: bool,
+}
+
+impl<R: BufRead> TermReader<R> {
+    pub(crate) fn new(domain: Domain, source: &str, input: R) -> Self {
+        let document = Document::new(source, false);
+        Self {
+            domain,
+            input,
+            document,
+            ready: VecDeque::new(),
+            count: 0,
+            finished: false,
+        }
+    }
+
+    /// Reads up to the first line that ends between terms.
+    fn refill(&mut self) -> Result<(), ReadError> {
+        self.document.clear();
+        loop {
+            self.finished = !self.document.read_line(&mut self.input)?;
+            if self.finished || (self.document.is_balanced() && !self.document.ends_with_name()) {
+                break;
+            }
+        }
+        let mut forms = self.document.forms();
+        while let Some(first) = forms.next() {
+            self.count += 1;
+            let term = named_term(
+                &self.domain,
+                self.domain.operators(),
+                self.count,
+                first,
+                &mut forms,
+            );
+            self.ready.push_back(term?);
+        }
+        Ok(())
+    }
+}
+
+impl<R: BufRead> Iterator for TermReader<R> {
+    type Item = Result<Term, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() && !self.finished {
+            if let Err(error) = self.refill() {
+                self.finished = true;
+                self.ready.clear();
+                return Some(Err(error));
+            }
+        }
+        self.ready.pop_front().map(Ok)
+    }
+}
+
+pub(crate) fn only_term(
+    domain: &Domain,
+    source: &str,
+    text: &str,
+    operators: &Operators,
+) -> Result<Term, ReadError> {
+    let mut document = Document::new(source, false);
+    let mut input = text.as_bytes();
+    while document.read_line(&mut input)? {}
+    let mut forms = document.forms();
+    let first = forms
+        .next()
+        .ok_or_else(|| ReadError::new(format!("{source}: expected a term")))?;
+    let term = named_term(domain, operators, 1, first, &mut forms)?;
+    forms.next().map_or(Ok(term), |extra| Err(trailing(extra)))
+}
+
+pub(super) fn default_name(position: usize) -> String {
+    format!("term-{position}")
+}
+
+pub(super) fn check_size(form: Sexp, expr: &[Node]) -> Result<(), ReadError> {
+    if tree_size(expr) > TREE_SIZE {
+        return Err(form.error(format!(
+            "written out, this term passes the limit of {TREE_SIZE:e} nodes"
+        )));
+    }
+    Ok(())
+}
+
+fn named_term(
+    domain: &Domain,
+    operators: &Operators,
+    position: usize,
+    first: Sexp,
+    rest: &mut Forms,
+) -> Result<Term, ReadError> {
+    let (name, form) = match first.as_name() {
+        Some(name) => {
+            let form = rest.next_if(|form| form.as_name().is_none());
+            (
+                name.to_owned(),
+                form.ok_or_else(|| first.error("expected a term after this name"))?,
+            )
+        }
+        None => (default_name(position), first),
+    };
+    // Bracketed terms may share a line. A stray atom there is more likely a slip than a term.
+    if let Some(next) = rest.peek().filter(|next| !next.starts_line())
+        && !(form.is_list() && (next.is_list() || next.as_name().is_some()))
+    {
+        return Err(trailing(next));
+    }
+
+    let mut operators = operators.clone();
+    let mut reader = ExprReader::new();
+    let root = reader.read(form, |application| {
+        if application.is_variable() {
+            return Err(application
+                .head
+                .error("only a rule may hold a `?` variable"));
+        }
+        application.node(&mut operators, domain.file().closed)
+    })?;
+    if domain.has_matrices() {
+        check_shapes(domain, &operators, &reader)?;
+    }
+    let expr = reader.arena.expr(root);
+    check_size(form, &expr)?;
+    Ok(Term {
+        name,
+        expr,
+        operators,
+    })
+}
+
+fn trailing(form: Sexp) -> ReadError {
+    form.error("unexpected text after the term; write terms as `(+ a b)`")
+}
+
+fn check_shapes(
+    domain: &Domain,
+    operators: &Operators,
+    reader: &ExprReader<Node>,
+) -> Result<(), ReadError> {
+    let semantics = domain.semantics(operators);
+    let shapes = semantics.shapes(reader.arena.nodes());
+    let nodes = reader
+        .arena
+        .nodes()
+        .iter()
+        .zip(&reader.origins)
+        .zip(&shapes);
+    for ((node, origin), _) in nodes.filter(|(_, shape)| shape.is_none()) {
+        if node.is_leaf() {
+            return Err(origin.error(format!(
+                "expected a matrix with its shape, such as `A@10x20`; each side is from 1 to {DIMENSION}"
+            )));
+        }
+        if let Some(Meaning::MatrixOperator(_)) = semantics.meaning(node) {
+            let describe = |&child| match shapes[usize::from(child)] {
+                Some(shape) => shape.to_string(),
+                None => "not a matrix".to_owned(),
+            };
+            let found: Vec<_> = node.children().iter().map(describe).collect();
+            let message = format!(
+                "the operands of `{}` do not fit: {}",
+                origin.text(),
+                found.join(" and ")
+            );
+            return Err(origin.error(message));
+        }
+    }
+    Ok(())
+}

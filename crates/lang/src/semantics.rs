@@ -1,0 +1,164 @@
+//! What each operator of a problem costs and means.
+
+use egg::{Id, Language};
+use rustc_hash::FxHashMap;
+
+use crate::function::Function;
+use crate::matrix::multiplications;
+use crate::{MatrixOperator, Node, Operator, Operators, Shape};
+
+/// What a rule file says about operators, by name, so that it covers those that only a term has.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Declarations {
+    pub costs: ByName<f64>,
+    pub default_cost: Option<f64>,
+    pub number_cost: Option<f64>,
+    pub meanings: ByName<Meaning>,
+    /// Every operator with a usual meaning folds.
+    pub fold_all: bool,
+    pub matrices: bool,
+}
+
+/// A value for a name at one arity, or else at any.
+#[derive(Clone, Debug)]
+pub(crate) struct ByName<T>(FxHashMap<String, Vec<(Option<usize>, T)>>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Meaning {
+    Folds(Function),
+    /// A constructor such as egglog's `(Const 1)`, which is a constant when its operand is.
+    WrapsNumber,
+    Matrix(Shape),
+    MatrixOperator(MatrixOperator),
+}
+
+/// [`Declarations`] resolved for one problem's operators.
+#[derive(Debug)]
+pub(crate) struct Semantics {
+    costs: Vec<f64>,
+    number_cost: f64,
+    meanings: Vec<Option<Meaning>>,
+}
+
+impl<T> Default for ByName<T> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<T: Copy> ByName<T> {
+    /// False if there is a value already.
+    pub fn insert(&mut self, name: &str, arity: Option<usize>, value: T) -> bool {
+        let values = self.0.entry(name.to_owned()).or_default();
+        let is_new = values.iter().all(|(known, _)| *known != arity);
+        if is_new {
+            values.push((arity, value));
+        }
+        is_new
+    }
+
+    fn get(&self, operator: &Operator) -> Option<T> {
+        let values = self.0.get(&*operator.name)?;
+        let at = |arity| values.iter().find(|(known, _)| *known == arity);
+        at(Some(operator.arity))
+            .or_else(|| at(None))
+            .map(|&(_, value)| value)
+    }
+}
+
+impl Declarations {
+    pub fn folds(&self) -> bool {
+        let mut meanings = self.meanings.0.values().flatten();
+        self.fold_all || meanings.any(|(_, meaning)| matches!(meaning, Meaning::Folds(_)))
+    }
+
+    pub fn meaning(&self, operator: &Operator) -> Option<Meaning> {
+        let Operator { name, arity } = operator;
+        self.meanings
+            .get(operator)
+            .or_else(|| match (self.matrices, arity) {
+                (true, 0) => Shape::of_leaf(name).map(Meaning::Matrix),
+                (true, _) => MatrixOperator::named(name, *arity).map(Meaning::MatrixOperator),
+                (false, _) if self.fold_all => Function::named(name, *arity).map(Meaning::Folds),
+                (false, _) => None,
+            })
+    }
+}
+
+impl Semantics {
+    pub fn new(declarations: &Declarations, operators: &Operators) -> Self {
+        let usual = if declarations.matrices { 0.0 } else { 1.0 };
+        let default = declarations.default_cost.unwrap_or(usual);
+        let (costs, meanings) = operators
+            .iter()
+            .map(|(_, operator)| {
+                (
+                    declarations.costs.get(operator).unwrap_or(default),
+                    declarations.meaning(operator),
+                )
+            })
+            .unzip();
+        Self {
+            costs,
+            number_cost: declarations.number_cost.unwrap_or(default),
+            meanings,
+        }
+    }
+
+    pub fn has_meanings(&self) -> bool {
+        self.meanings.iter().any(Option::is_some)
+    }
+
+    #[inline]
+    pub fn meaning(&self, node: &Node) -> Option<Meaning> {
+        self.meanings[node.op()?.index()]
+    }
+
+    /// The cost that does not depend on shapes.
+    #[inline]
+    pub fn fixed_cost(&self, node: &Node) -> f64 {
+        node.op()
+            .map_or(self.number_cost, |op| self.costs[op.index()])
+    }
+
+    pub fn cost(&self, node: &Node, shape_of: impl Fn(Id) -> Option<Shape>) -> f64 {
+        let product = Meaning::MatrixOperator(MatrixOperator::Product);
+        let shapes = (self.meaning(node) == Some(product))
+            .then(|| operands(node, shape_of))
+            .flatten();
+        self.fixed_cost(node) + shapes.map_or(0.0, |(a, b)| multiplications(a, b))
+    }
+
+    pub fn shape(&self, node: &Node, shape_of: impl Fn(Id) -> Option<Shape>) -> Option<Shape> {
+        match self.meaning(node)? {
+            Meaning::Matrix(shape) => Some(shape),
+            Meaning::MatrixOperator(operator) => {
+                operands(node, shape_of).and_then(|(a, b)| operator.shape(a, b))
+            }
+            Meaning::Folds(_) | Meaning::WrapsNumber => None,
+        }
+    }
+
+    /// The shape of every node of an expression.
+    pub fn shapes(&self, expr: &[Node]) -> Vec<Option<Shape>> {
+        let mut shapes: Vec<Option<Shape>> = Vec::with_capacity(expr.len());
+        for node in expr {
+            shapes.push(self.shape(node, |child| shapes[usize::from(child)]));
+        }
+        shapes
+    }
+
+    /// The constant that a node folds to, given those of its operands.
+    pub fn fold<'a>(&self, node: &Node, value_of: impl Fn(Id) -> Option<&'a Node>) -> Option<Node> {
+        let Meaning::Folds(function) = self.meaning(node)? else {
+            return None;
+        };
+        operands(node, value_of).and_then(|(a, b)| function.evaluate(a, b))
+    }
+}
+
+/// What is known of the first and the last operand, which are the same for a unary node.
+pub(crate) fn operands<T>(node: &Node, known: impl Fn(Id) -> Option<T>) -> Option<(T, T)> {
+    let children = node.children();
+    Some((known(*children.first()?)?, known(*children.last()?)?))
+}
