@@ -1,3 +1,99 @@
-//! Builds `geb` in release mode and calls it.
+//! `cargo xtask`: builds `geb` in release mode and calls it, from the root of the workspace.
 
-fn main() {}
+use std::error::Error;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::{env, fs};
+
+const USAGE: &str = "\
+usage: cargo xtask COMMAND
+
+  bench NAME [FLAGS]   run configs/NAME.toml into results/NAME and plots/NAME
+  figures [FLAGS]      run every config; those that read $DATA only with --data DIR
+  figures --quick      run a small version of each, into target/quick
+  plot [NAME...]       redraw plots/ from results/
+  compare NAME...      print the table of gains over a baseline
+  test [FLAGS]         run the tests
+
+`cargo xtask bench --help` lists the flags.";
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let exit = match arguments[..] {
+        ["bench" | "plot" | "compare" | "merge", ..] => geb(&arguments),
+        ["figures", ref flags @ ..] => figures(flags),
+        ["test", ref flags @ ..] => cargo(&[&["test", "--workspace"], flags].concat()),
+        ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(0)
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            Ok(2)
+        }
+    };
+    ExitCode::from(exit.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        1
+    }))
+}
+
+/// Runs every config, and stops at the first that fails.
+fn figures(flags: &[&str]) -> Result<u8> {
+    let has = |flag: &str| flags.iter().any(|given| given.starts_with(flag));
+    let out: &[&str] = if has("--quick") && !has("--out") {
+        &["--out", "target/quick"]
+    } else {
+        &[]
+    };
+    let entries = fs::read_dir(root().join("configs"))?;
+    let mut configs = entries
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
+    configs.retain(|path| path.extension().is_some_and(|ending| ending == "toml"));
+    configs.sort();
+    for config in configs {
+        let name = config.file_stem().unwrap_or_default().to_string_lossy();
+        if fs::read_to_string(&config)?.contains("\"$DATA") && !has("--data") {
+            eprintln!("{name}: skipped; it needs --data DIR");
+            continue;
+        }
+        let exit = geb(&[&["bench", &name], flags, out].concat())?;
+        if exit != 0 {
+            return Ok(exit);
+        }
+    }
+    Ok(0)
+}
+
+fn geb(arguments: &[&str]) -> Result<u8> {
+    let build = ["--release", "--package", "geb", "--bin", "geb"];
+    cargo(&[&["run"], &build[..], &["--"], arguments].concat())
+}
+
+/// Runs cargo, and gives its exit code.
+fn cargo(arguments: &[&str]) -> Result<u8> {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    // `cargo run` describes xtask in these. Build scripts watch some, and would run again.
+    for (name, _) in env::vars_os() {
+        if name.to_str().is_some_and(|name| {
+            name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+        }) {
+            command.env_remove(name);
+        }
+    }
+    let status = command.args(arguments).current_dir(root()).status()?;
+    Ok(status
+        .code()
+        .and_then(|code| code.try_into().ok())
+        .unwrap_or(1))
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("xtask is in the workspace")
+}

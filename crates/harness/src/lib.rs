@@ -1,1 +1,43 @@
-//! Benchmarks of planners and extractors: configs to checked rows, rows to tables and charts.
+//! Benchmarks that can be published from: a config becomes jobs, jobs become checked CSV rows, and
+//! rows become tables, charts and a report.
+//!
+//! A [`Kind`] says what the inputs and methods of a benchmark are. The [`Harness`] does the rest for
+//! every kind: sweeps, worker processes with limits, resuming, shards, provenance and statistics.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     geb_harness::Harness::default().main()
+//! }
+//! ```
+
+pub mod chart;
+pub mod stats;
+
+mod bench;
+mod command;
+mod compare;
+mod config;
+mod error;
+mod experiment;
+mod harness;
+mod kind;
+mod names;
+mod plot;
+mod report;
+mod results;
+mod run;
+mod shard;
+mod store;
+mod worker;
+
+pub use bench::Bench;
+pub use command::Command;
+pub use compare::{Compare, Format, Pair, Standing, default_baseline};
+pub use config::{ConfigChoice, Fields, Files};
+pub use error::{Error, Result, unknown};
+pub use harness::Harness;
+pub use kind::{Column, Failure, Input, Kind, Measurement, Schema, Status};
+pub use plot::Plot;
+pub use results::{Output, Selection};
+pub use run::{Row, Run, group_by, select};
+pub use shard::{Merge, Shard};

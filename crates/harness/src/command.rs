@@ -1,0 +1,32 @@
+//! The harness's subcommands, shared by `geb` and by researchers' own binaries.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use crate::error::InFile;
+use crate::{Bench, Compare, Merge, Plot, Result};
+
+/// What the harness can do. A binary that flattens this into its own subcommands must pass each of
+/// them, `worker` too, to [`Harness::run`](crate::Harness::run).
+#[derive(Clone, Debug, clap::Subcommand)]
+pub enum Command {
+    /// Run a benchmark into results/NAME and plots/NAME, or resume it if it was cut off
+    Bench(Bench),
+    /// Draw charts and report.html from stored results; with no argument, from all in results/
+    Plot(Plot),
+    /// Compare methods with a baseline: geometric means with intervals, wins, ties and losses
+    Compare(Compare),
+    /// Join the shards of a benchmark into the results and plots of one run
+    Merge(Merge),
+    /// Run jobs for `bench`
+    #[command(hide = true)]
+    Worker,
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
+pub(crate) fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.in_file(Path::new("standard output")),
+    }
+}

@@ -1,0 +1,172 @@
+//! `geb compare`: each method against a baseline, suite by suite.
+
+mod pairing;
+mod table;
+
+pub use pairing::{Pair, Standing};
+pub use table::Format;
+pub(crate) use table::{Table, html};
+
+use crate::command::print;
+use crate::results::{Results, Selection};
+use crate::stats::{Estimate, rounded};
+use crate::{Error, Harness, Result, Run, group_by, unknown};
+
+const NOTE: &str = "\
+Gain: the baseline's value over the method's, so above 1 is better; geometric mean over inputs [95% bootstrap interval].
+A run that failed is left out of the means, and loses its input.";
+
+const REACH_NOTE: &str = "
+Reach gain: the baseline's time over the time taken to reach its final cost, on the inputs that the baseline improved.";
+
+/// The arguments of `compare`.
+#[derive(Clone, Debug, clap::Args)]
+#[command(mut_arg("folders", |folders| folders.required(true)))]
+pub struct Compare {
+    /// What to compare.
+    #[command(flatten)]
+    pub selection: Selection,
+    /// The method to compare with, or one row's name such as `egg node_limit=10000`
+    #[arg(long, value_name = "METHOD")]
+    pub baseline: Option<String>,
+    /// The form of the table
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+impl Compare {
+    pub(crate) fn run(&self, harness: &Harness) -> Result<()> {
+        print(&table(&self.selection.load(harness)?, self.baseline.as_deref())?.render(self.format))
+    }
+}
+
+/// The first of `preferred` that is among the runs' methods, or else the first method.
+pub fn default_baseline<'a>(runs: &[&'a Run], preferred: &[&str]) -> &'a str {
+    let methods = group_by(runs, Run::method);
+    let found = preferred
+        .iter()
+        .find_map(|method| methods.get_key_value(*method));
+    found.or(methods.first()).map_or("", |(method, _)| method)
+}
+
+pub(crate) fn table(results: &Results, baseline: Option<&str>) -> Result<Table> {
+    let runs = results.all();
+    let schema = results.kind.schema();
+    let baseline = baseline.unwrap_or_else(|| default_baseline(&runs, schema.baselines));
+    if !runs
+        .iter()
+        .any(|run| run.method() == baseline || run.series() == baseline)
+    {
+        return Err(Error::Input(unknown(
+            "baseline",
+            baseline,
+            group_by(&runs, Run::series).keys().map(String::as_str),
+        )));
+    }
+    let traced = schema
+        .metrics
+        .first()
+        .filter(|_| runs.iter().any(|run| !run.details("trace").is_empty()));
+
+    let mut suites: Vec<_> = group_by(&runs, Run::suite).into_iter().collect();
+    if suites.len() > 1 {
+        suites.push(("(all)", runs));
+    }
+    let mut table = Table {
+        note: NOTE.to_owned() + traced.map_or("", |_| REACH_NOTE),
+        ..Table::default()
+    };
+    for (suite, runs) in suites {
+        for pair in Pair::all(&runs, baseline) {
+            let unless_baseline = |text: String| {
+                if pair.series == pair.baseline {
+                    "-".to_owned()
+                } else {
+                    text
+                }
+            };
+            let mut cells = vec![
+                ("suite".to_owned(), suite.to_owned()),
+                ("method".to_owned(), pair.series.clone()),
+                (
+                    "baseline".to_owned(),
+                    unless_baseline(pair.baseline.clone()),
+                ),
+                ("failed".to_owned(), failures(&pair.runs)),
+            ];
+            for (index, metric) in schema.metrics.iter().map(|metric| metric.name).enumerate() {
+                let typical = Estimate::over_seeds(&pair.runs, |run| run.value(metric));
+                let Standing {
+                    gain,
+                    wins,
+                    ties,
+                    losses,
+                } = pair.standing(metric);
+                cells.push((
+                    metric.to_owned(),
+                    typical.map_or("-".to_owned(), |typical| rounded(typical.value)),
+                ));
+                cells.push((
+                    format!("{metric} gain"),
+                    unless_baseline(with_interval(gain)),
+                ));
+                if index == 0 {
+                    cells.push((
+                        "win/tie/loss".to_owned(),
+                        unless_baseline(format!("{wins}/{ties}/{losses}")),
+                    ));
+                }
+            }
+            if let Some(metric) = traced {
+                let reach = pair.reach(metric.name);
+                cells.push((
+                    "reach gain".to_owned(),
+                    unless_baseline(with_interval(reach.gain)),
+                ));
+                cells.push((
+                    "reached".to_owned(),
+                    unless_baseline(format!("{} of {}", reach.reached, reach.targets)),
+                ));
+            }
+            let (header, row) = cells.into_iter().unzip();
+            table.header = header;
+            table.rows.push(row);
+        }
+    }
+    Ok(table)
+}
+
+/// Such as `3 of 20 (2 timeout, 1 crashed)`.
+fn failures(runs: &[&Run]) -> String {
+    let failed = crate::select(runs, |run| !run.is_ok());
+    let by_status = group_by(&failed, |run| run.text("status"));
+    let counts: Vec<String> = by_status
+        .iter()
+        .map(|(status, runs)| format!("{} {status}", runs.len()))
+        .collect();
+    let detail = if failed.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", counts.join(", "))
+    };
+    format!("{} of {}{detail}", failed.len(), runs.len())
+}
+
+fn with_interval(estimate: Option<Estimate>) -> String {
+    // The gains that matter most are a few percent, which three digits would round away.
+    let show = |value: f64| {
+        if (1.0..1.2).contains(&value) {
+            format!("{value:.3}")
+        } else {
+            rounded(value)
+        }
+    };
+    estimate.map_or("-".to_owned(), |gain| {
+        format!(
+            "{} [{}, {}]",
+            show(gain.value),
+            show(gain.low),
+            show(gain.high)
+        )
+    })
+}

@@ -1,0 +1,194 @@
+//! Expands a config into jobs: every method, at every point of its sweep, on every input.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+use serde_json::{Value, json};
+
+use crate::config::{Config, Fields};
+use crate::kind::{AnyInput, AnyKind, Cells, to_json};
+use crate::names::digest;
+use crate::store::cell_text;
+use crate::{Error, Result};
+
+const MAX_JOBS: usize = 1_000_000;
+
+pub(crate) struct Experiment<'a> {
+    pub config: Config,
+    pub kind: &'a dyn AnyKind,
+    pub inputs: Vec<AnyInput>,
+    pub variants: Vec<Variant>,
+    /// The settings that some method sweeps.
+    pub swept: IndexSet<String>,
+}
+
+/// A method at one point of its sweep.
+pub(crate) struct Variant {
+    pub method: String,
+    /// The swept settings but the seed, as `budget=64 threads=2`. Seeds are repeats of one variant.
+    pub label: String,
+    /// The settings that the config gives.
+    pub settings: Cells,
+    /// What the kind made of them, with its defaults.
+    pub resolved: Value,
+    digest: String,
+}
+
+pub(crate) struct Job<'a> {
+    /// A hash of all that the config says about the job, so a row is reused only for the same job.
+    pub id: String,
+    pub position: usize,
+    pub input: &'a AnyInput,
+    pub variant: &'a Variant,
+}
+
+impl<'a> Experiment<'a> {
+    pub fn new(config: Config, kind: &'a dyn AnyKind) -> Result<Self> {
+        let mut experiment = Self {
+            config,
+            kind,
+            inputs: Vec::new(),
+            variants: Vec::new(),
+            swept: IndexSet::new(),
+        };
+        for (method, settings) in experiment.config.methods.clone() {
+            experiment.sweep(&method, &settings)?;
+        }
+        let mut names = HashSet::new();
+        for table in &experiment.config.inputs {
+            let inputs = kind.any_inputs(table, &experiment.config.files)?;
+            if inputs.is_empty() {
+                return Err(table.error("", "this table gives no inputs"));
+            }
+            if let Some(twice) = inputs
+                .iter()
+                .find(|input| !names.insert((input.suite.clone(), input.name.clone())))
+            {
+                return Err(table.error(
+                    "",
+                    format!(
+                        "suite `{}` has two inputs named `{}`",
+                        twice.suite, twice.name
+                    ),
+                ));
+            }
+            experiment.inputs.extend(inputs);
+        }
+        if experiment
+            .inputs
+            .len()
+            .saturating_mul(experiment.variants.len())
+            > MAX_JOBS
+        {
+            return Err(too_many_jobs());
+        }
+        Ok(experiment)
+    }
+
+    /// The jobs, input by input, so that a machine's drift in speed falls on all methods alike.
+    pub fn jobs(&self) -> Vec<Job<'_>> {
+        let pairs = self
+            .inputs
+            .iter()
+            .flat_map(|input| self.variants.iter().map(move |variant| (input, variant)));
+        pairs
+            .enumerate()
+            .map(|(position, (input, variant))| {
+                let identity = json!([
+                    self.kind.name(),
+                    input.suite,
+                    input.name,
+                    input.digest,
+                    variant.digest
+                ]);
+                // The letter keeps CSV readers from taking a hash such as 12e34 for a number.
+                let id = format!("j{}", digest(identity.to_string().as_bytes()));
+                Job {
+                    id,
+                    position,
+                    input,
+                    variant,
+                }
+            })
+            .collect()
+    }
+
+    fn sweep(&mut self, method: &str, settings: &Fields) -> Result<()> {
+        let mut lists: Vec<_> = settings
+            .lists()
+            .filter(|(key, _)| !self.kind.list_settings().contains(key))
+            .collect();
+        lists.sort_by_key(|(key, _)| *key == "seed");
+        let points = lists.iter().fold(1, |points: usize, (_, items)| {
+            points.saturating_mul(items.len())
+        });
+        if points > MAX_JOBS {
+            return Err(too_many_jobs());
+        }
+        for (key, items) in &lists {
+            let distinct: HashSet<String> =
+                items.iter().map(|item| cell_text(&to_json(item))).collect();
+            if items.is_empty() || distinct.len() < items.len() {
+                return Err(
+                    settings.error(key, "a swept list needs one or more values, all different")
+                );
+            }
+            self.swept.insert((*key).to_owned());
+        }
+
+        for point in 0..points {
+            let mut chosen = settings.clone();
+            let mut label = Vec::new();
+            let mut stride = points;
+            for (key, items) in &lists {
+                stride /= items.len();
+                let item = &items[point / stride % items.len()];
+                chosen.choose(key, item);
+                if *key != "seed" {
+                    label.push(format!("{key}={}", cell_text(&to_json(item))));
+                }
+            }
+            let (label, settings) = (label.join(" "), chosen.cells());
+            let resolved = self.kind.any_method(method, chosen)?;
+            let limits = self.config.limits;
+            let digest = digest(
+                json!([method, label, settings, resolved, limits])
+                    .to_string()
+                    .as_bytes(),
+            );
+            self.variants.push(Variant {
+                method: method.to_owned(),
+                label,
+                settings,
+                resolved,
+                digest,
+            });
+        }
+        Ok(())
+    }
+}
+
+impl std::fmt::Display for Job<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { input, variant, .. } = self;
+        let seed = variant
+            .settings
+            .get("seed")
+            .map(|seed| format!(" seed={seed}"))
+            .unwrap_or_default();
+        let method = format!("{} {}", variant.method, variant.label);
+        write!(
+            f,
+            "{}/{}: {}{seed}",
+            input.suite,
+            input.name,
+            method.trim_end()
+        )
+    }
+}
+
+fn too_many_jobs() -> Error {
+    Error::Input(format!(
+        "the sweep has more than {MAX_JOBS} jobs; split it into several configs"
+    ))
+}

@@ -1,0 +1,99 @@
+//! `geb plot`: draws stored results. The same rows always give the same bytes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::chart::Palette;
+use crate::error::InFile;
+use crate::names::file_name;
+use crate::results::{Output, Results, Selection};
+use crate::store::Stored;
+use crate::{Error, Harness, Result, report};
+
+/// The arguments of `plot`.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Plot {
+    /// What to draw. Several folders are overlaid.
+    #[command(flatten)]
+    pub selection: Selection,
+}
+
+impl Plot {
+    pub(crate) fn run(&self, harness: &Harness) -> Result<()> {
+        let Selection {
+            folders, output, ..
+        } = &self.selection;
+        let sets = match folders.is_empty() {
+            true => finished_folders(&output.results())?
+                .into_iter()
+                .map(|folder| vec![folder])
+                .collect(),
+            false => vec![folders.clone()],
+        };
+        for folders in sets {
+            let mut results = Selection {
+                folders,
+                ..self.selection.clone()
+            }
+            .load(harness)?;
+            if !self.selection.only.is_empty() {
+                results.name = format!("{}-only-{}", results.name, self.selection.only.join("-"));
+            }
+            eprintln!("wrote {}", draw(&results, output)?.display());
+        }
+        Ok(())
+    }
+}
+
+/// Writes each chart as SVG and PNG, and `report.html`, and says into which folder.
+pub(crate) fn draw(results: &Results, output: &Output) -> Result<PathBuf> {
+    let folder = output.plots().join(file_name(&results.name));
+    fs::create_dir_all(&folder).in_file(&folder)?;
+    let write = |path: PathBuf, bytes: &[u8]| fs::write(&path, bytes).in_file(&path);
+    let page = folder.join("report.html");
+    let earlier_page = fs::read_to_string(&page).unwrap_or_default();
+
+    let charts = results.kind.any_charts(&results.all());
+    let palette = Palette::of(&charts);
+    let mut figures = Vec::new();
+    for chart in charts.iter().filter(|chart| !chart.is_empty()) {
+        let drawing = chart.lay_out(&palette);
+        let figure = report::Figure {
+            name: file_name(&chart.name),
+            svg: drawing.svg()?,
+        };
+        write(
+            folder.join(format!("{}.svg", figure.name)),
+            figure.svg.as_bytes(),
+        )?;
+        write(folder.join(format!("{}.png", figure.name)), &drawing.png()?)?;
+        figures.push(figure);
+    }
+    // A chart of the earlier results would pass for one of these. Users' own files stay.
+    for name in report::figure_names(&earlier_page)
+        .filter(|name| figures.iter().all(|figure| figure.name != *name))
+    {
+        for ending in ["svg", "png"] {
+            let _ = fs::remove_file(folder.join(format!("{name}.{ending}")));
+        }
+    }
+    write(page, report::page(results, &figures)?.as_bytes())?;
+    Ok(folder)
+}
+
+/// The folders in `results` but the unfinished, the replaced and the shards, whose names have a dot.
+fn finished_folders(results: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(results).map_err(|error| Error::bad_file(results, error))?;
+    let mut folders = entries
+        .map(|entry| Ok(entry.in_file(results)?.path()))
+        .collect::<Result<Vec<_>>>()?;
+    folders.retain(|folder| folder.extension().is_none() && Stored::exists(folder));
+    folders.sort();
+    if folders.is_empty() {
+        return Err(Error::bad_file(
+            results,
+            "holds no finished results; run `bench` first",
+        ));
+    }
+    Ok(folders)
+}

@@ -1,0 +1,54 @@
+//! The child's side of a worker: run each request and print its report.
+
+use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc;
+use std::{fs, process, thread};
+
+use super::{REPORT_MARK, Report, Request, kill_group, memory_mb};
+use crate::{Error, Harness, Result, Status};
+
+/// A worker that holds this much more than at its start retires, because what the allocator keeps
+/// would count toward the next job's peak.
+const MAX_RETAINED_MB: f64 = 16.0;
+
+pub(crate) fn serve(harness: &Harness) -> Result<()> {
+    let (sender, requests) = mpsc::channel();
+    thread::spawn(move || {
+        let _ = io::stdin()
+            .lines()
+            .map_while(Result::ok)
+            .try_for_each(|line| sender.send(line));
+        // The parent is gone, perhaps in the middle of a long job.
+        kill_group(process::id());
+        process::exit(0);
+    });
+
+    let resident = || memory_mb(process::id(), "VmRSS").unwrap_or_default();
+    let at_start = resident();
+    for line in requests {
+        let request: Request =
+            serde_json::from_str(&line).map_err(|error| Error::Input(error.to_string()))?;
+        let kind = harness.kind(&request.kind)?;
+        // Resets the peak. Where that cannot be done, the process serves one job only.
+        let is_reset = fs::write("/proc/self/clear_refs", "5").is_ok();
+        let finished = panic::catch_unwind(AssertUnwindSafe(|| {
+            kind.run_any(request.input, request.method)
+        }));
+        let report = Report {
+            reusable: is_reset && finished.is_ok() && resident() - at_start < MAX_RETAINED_MB,
+            peak_memory_mb: memory_mb(process::id(), "VmHWM"),
+            outcome: finished.unwrap_or_else(|panic| {
+                let message = panic
+                    .downcast_ref::<String>()
+                    .map(String::as_str)
+                    .or(panic.downcast_ref().copied());
+                Err(Status::Crashed.because(message.unwrap_or("panicked")))
+            }),
+        };
+        let report = serde_json::to_string(&report).expect("a report is JSON already");
+        writeln!(io::stdout(), "{REPORT_MARK}{report}")
+            .map_err(|error| Error::Other(error.to_string()))?;
+    }
+    Ok(())
+}
