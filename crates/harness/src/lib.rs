@@ -12,6 +12,7 @@
 
 pub mod chart;
 pub mod stats;
+pub mod theory;
 
 mod bench;
 mod command;

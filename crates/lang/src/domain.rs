@@ -162,6 +162,16 @@ impl Domain {
         )
     }
 
+    /// Whether every node of a problem with these operators costs one.
+    pub fn cost_is_size(&self, operators: &Operators) -> bool {
+        self.semantics(operators).is_size()
+    }
+
+    /// A cost that no term can be below: that of the cheapest leaf.
+    pub fn least_cost(&self, operators: &Operators) -> f64 {
+        self.semantics(operators).least_leaf_cost(operators)
+    }
+
     /// The cost of an expression with each repeat of a subterm paid for. It uses no e-graph.
     pub fn tree_cost(&self, operators: &Operators, expr: &[Node]) -> f64 {
         tree_cost(expr, self.node_costs(operators, expr))

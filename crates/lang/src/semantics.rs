@@ -105,6 +105,27 @@ impl Semantics {
         }
     }
 
+    /// Whether every node costs one.
+    pub fn is_size(&self) -> bool {
+        let has_shapes = self
+            .meanings
+            .iter()
+            .any(|meaning| matches!(meaning, Some(Meaning::Matrix(_))));
+        !has_shapes
+            && self
+                .costs
+                .iter()
+                .chain([&self.number_cost])
+                .all(|&cost| cost == 1.0)
+    }
+
+    pub fn least_leaf_cost(&self, operators: &Operators) -> f64 {
+        let leaves = operators.iter().filter(|(_, operator)| operator.arity == 0);
+        leaves
+            .map(|(op, _)| self.costs[op.index()])
+            .fold(self.number_cost, f64::min)
+    }
+
     pub fn has_meanings(&self) -> bool {
         self.meanings.iter().any(Option::is_some)
     }

@@ -1,0 +1,61 @@
+//! The command line: the list of subcommands, and what they share.
+
+mod error;
+mod generate;
+mod input;
+mod interrupt;
+mod optimize;
+mod output;
+mod pipeline;
+mod progress;
+mod report;
+mod search;
+mod stages;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use error::{Error, Result};
+use geb_harness::Harness;
+
+/// Optimises terms with e-graphs, planning which rewrites run under a node limit.
+#[derive(Parser)]
+#[command(name = "geb", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find the cheapest equivalent of each term
+    Optimize(Box<optimize::Optimize>),
+    /// Print seeded random terms
+    Gen(generate::Generate),
+    #[command(flatten)]
+    Harness(geb_harness::Command),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Optimize(command) => command.run(),
+        Command::Gen(command) => command.run(),
+        Command::Harness(command) => Harness::default().run(&command).map_err(Error::from),
+        Command::Completions { shell } => completions(shell),
+    };
+    result.map_or_else(
+        |error| ExitCode::from(error.report()),
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn completions(shell: clap_complete::Shell) -> Result {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "geb", &mut script);
+    output::print(script)
+}

@@ -1,0 +1,153 @@
+//! The options that choose a planner and its settings.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use geb_lang::{Analysis, Node};
+use geb_plan::{Planner, Planners, Settings};
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use super::{Error, Result};
+
+const CONFIG_VERSION: u32 = 1;
+
+/// Later sources win: the preset, the config, `--set`, and then the named options.
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchArgs {
+    /// geb (the default), mcts, random, sweep, egg or pulse
+    #[arg(long, value_name = "P")]
+    planner: Option<String>,
+    /// The most e-nodes that an e-graph may hold [default: 10000]
+    #[arg(long, value_name = "N")]
+    node_limit: Option<usize>,
+    /// Simulations for each term (for each action, with mcts)
+    #[arg(long, value_name = "N")]
+    budget: Option<usize>,
+    /// Time for each term, such as 2s or 500ms; with no --budget, it is used up
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    time_limit: Option<Duration>,
+    /// Threads in all; they change the time taken, never the result [default: every core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// The source of every random choice [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Start from these settings instead of the defaults
+    #[arg(long, value_name = "NAME")]
+    preset: Option<Preset>,
+    /// A TOML file with a [settings] table and, optionally, a planner
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Change any one setting, as in --set in_flight=1 (repeatable)
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    assignments: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Preset {
+    /// The paper's search: mcts, with no subtree reuse, no merging and 22 leaves in flight
+    Paper,
+}
+
+/// A planner that exists, with settings that are in range.
+pub struct Search {
+    planners: Planners<Node, Analysis>,
+    planner: String,
+    pub settings: Settings,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Config<S> {
+    version: Option<u32>,
+    planner: Option<String>,
+    settings: S,
+}
+
+impl SearchArgs {
+    pub fn resolve(&self) -> Result<Search> {
+        let (usual_planner, mut settings) = match self.preset {
+            Some(Preset::Paper) => ("mcts", Settings::paper()),
+            None => ("geb", Settings::default()),
+        };
+        settings.threads = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let config = self
+            .config
+            .as_deref()
+            .map(read_config)
+            .transpose()?
+            .unwrap_or_default();
+        settings = overlay(&settings, config.settings)?;
+        for assignment in &self.assignments {
+            let changed =
+                parse_assignment(assignment).and_then(|change| overlay(&settings, change));
+            settings = changed.map_err(|error| error.about(format!("--set {assignment}")))?;
+        }
+        settings.node_limit = self.node_limit.unwrap_or(settings.node_limit);
+        settings.budget = self.budget.or(settings.budget);
+        settings.time_limit = self.time_limit.or(settings.time_limit);
+        settings.threads = self.threads.unwrap_or(settings.threads);
+        settings.seed = self.seed.unwrap_or(settings.seed);
+        settings.validate()?;
+
+        let planner = self
+            .planner
+            .clone()
+            .or(config.planner)
+            .unwrap_or_else(|| usual_planner.into());
+        let planners = Planners::default();
+        planners.get(&planner)?;
+        Ok(Search {
+            planners,
+            planner,
+            settings,
+        })
+    }
+}
+
+impl Search {
+    pub fn planner(&self) -> &dyn Planner<Node, Analysis> {
+        self.planners
+            .get(&self.planner)
+            .expect("the name was checked")
+    }
+}
+
+fn read_config(path: &Path) -> Result<Config<Table>> {
+    let refuse = |why: &dyn std::fmt::Display| {
+        Error::bad_input(why.to_string().trim_end()).about(path.display())
+    };
+    let text = std::fs::read_to_string(path).map_err(|error| refuse(&error))?;
+    // Only the typed reading can point at the line of a wrong key or value.
+    let typed: Config<Settings> = toml::from_str(&text).map_err(|error| refuse(&error))?;
+    match typed.version {
+        None | Some(CONFIG_VERSION) => toml::from_str(&text).map_err(|error| refuse(&error)),
+        Some(other) => Err(refuse(&format!(
+            "this is a version {other} config, and geb reads version {CONFIG_VERSION}"
+        ))),
+    }
+}
+
+/// A value that is not TOML, such as `2s`, is a string.
+fn parse_assignment(assignment: &str) -> Result<Table> {
+    let (key, value) = assignment
+        .split_once('=')
+        .ok_or_else(|| Error::bad_input("expected KEY=VALUE"))?;
+    let value = value
+        .trim()
+        .parse()
+        .unwrap_or_else(|_| Value::from(value.trim()));
+    Ok(Table::from_iter([(key.trim().replace('-', "_"), value)]))
+}
+
+fn overlay(settings: &Settings, changes: Table) -> Result<Settings> {
+    let mut table = Table::try_from(settings).map_err(Error::failed)?;
+    table.extend(changes);
+    table
+        .try_into()
+        .map_err(|error: toml::de::Error| Error::bad_input(error.message()))
+}

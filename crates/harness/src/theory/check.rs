@@ -1,0 +1,81 @@
+//! Checking a planner's result before anyone sees it.
+
+use geb_lang::{Expr, Term, same_truth_table};
+use geb_plan::{PlanError, StopReason, replay};
+
+use super::{CostModel, Outcome, Theory};
+
+/// Sums of the same costs in another order differ by less than this fraction.
+const ROUNDING: f64 = 1e-9;
+
+/// Why a result cannot be used.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum CheckError {
+    /// The rules made two different constants equal. The fault is the rules', not the planner's.
+    #[error("{0}")]
+    Unsound(String),
+    /// The term does not cost what the planner said.
+    #[error("the planner reported a cost of {reported}, but its term costs {actual}")]
+    Cost {
+        /// The planner's figure.
+        reported: f64,
+        /// The cost of the term.
+        actual: f64,
+    },
+    /// The rules keep truth tables, and the result did not.
+    #[error("the result's truth table differs from the input's")]
+    TruthTable,
+    /// The plan does not run.
+    #[error("the plan does not replay: {0}")]
+    Replay(#[from] PlanError),
+    /// The plan runs, but does not make the result equal to the input.
+    #[error("the plan does not lead from the input to the result")]
+    NotDerived,
+}
+
+impl Theory {
+    /// Checks a result of [`Theory::problem`]: as [`Theory::check_answer`] does, and by replaying its
+    /// plan in a fresh e-graph.
+    pub fn check(&self, term: &Term, outcome: &Outcome) -> Result<(), CheckError> {
+        self.check_answer(term, outcome)?;
+        let state = replay(&self.problem(term), &outcome.plan)?;
+        let class = state.egraph().lookup_expr(&outcome.terms.term(0));
+        match state.fault().is_none() && class == Some(state.roots()[0]) {
+            true => Ok(()),
+            false => Err(CheckError::NotDerived),
+        }
+    }
+
+    /// The checks that need no e-graph: no contradiction, the cost, and the truth table.
+    pub fn check_answer(&self, term: &Term, outcome: &Outcome) -> Result<(), CheckError> {
+        if let StopReason::Fault(fault) = &outcome.stop_reason {
+            return Err(CheckError::Unsound(fault.clone()));
+        }
+        let result = outcome.terms.term(0);
+        let (reported, actual) = (outcome.cost, self.cost(term, &result));
+        if !reported.is_finite() || (reported - actual).abs() > ROUNDING * actual {
+            return Err(CheckError::Cost { reported, actual });
+        }
+        self.check_truth_table(term, &term.expr, &result)
+    }
+
+    /// The cost of an expression over a term's operators, computed without an e-graph.
+    pub fn cost(&self, term: &Term, expr: &Expr) -> f64 {
+        match self.extraction.as_ref().map(|extraction| extraction.model) {
+            Some(CostModel::Dag) => self.domain.dag_cost(&term.operators, expr),
+            Some(CostModel::Tree) | None => self.domain.tree_cost(&term.operators, expr),
+        }
+    }
+
+    pub(super) fn check_truth_table(
+        &self,
+        term: &Term,
+        a: &Expr,
+        b: &Expr,
+    ) -> Result<(), CheckError> {
+        match self.domain.is_boolean() && same_truth_table(&term.operators, a, b) == Some(false) {
+            true => Err(CheckError::TruthTable),
+            false => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The bridge from a domain and a term to a planning problem, and the checks of its result.
+//!
+//! ```
+//! use geb_harness::theory::Theory;
+//! use geb_lang::Domain;
+//! use geb_plan::{Control, Planner, Settings, Sweep};
+//!
+//! let theory = Theory::new(Domain::built_in("prop")?);
+//! let term = theory.domain().parse_term("example", "(~ (~ a))")?;
+//! let outcome = Sweep.plan(&theory.problem(&term), &Settings::default(), &Control::default())?;
+//! theory.check(&term, &outcome)?;
+//! assert_eq!(term.operators.print(&outcome.terms.term(0)), "a");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+mod objective;
+
+use std::sync::Arc;
+
+pub use check::CheckError;
+use geb_extract::Extractor;
+use geb_lang::{Analysis, Contradiction, Domain, Node, Term, node_cost};
+use geb_plan::{MergeRoots, NodeCost, Rules};
+use objective::ByExtractor;
+pub use objective::CostModel;
+
+/// A problem in any domain.
+pub type Problem = geb_plan::Problem<Node, Analysis>;
+/// A planner's result in any domain.
+pub type Outcome = geb_plan::Outcome<Node, Analysis>;
+
+/// A domain with its rules compiled and its cost chosen. Make one for many terms; clones are cheap.
+#[derive(Clone)]
+pub struct Theory {
+    domain: Domain,
+    rules: Rules<Node, Analysis>,
+    /// `None` for the cheapest tree, which planners find by themselves.
+    extraction: Option<ByExtractor>,
+}
+
+impl Theory {
+    /// A theory whose cost is that of the cheapest tree.
+    pub fn new(domain: Domain) -> Self {
+        let rules = Rules::new(domain.rewrites()).with_plain_patterns();
+        Self {
+            domain,
+            rules,
+            extraction: None,
+        }
+    }
+
+    /// Rewards the planner with the cost of what `extractor` finds.
+    pub fn with_extractor(self, model: CostModel, extractor: Arc<dyn Extractor>) -> Self {
+        Self {
+            extraction: Some(ByExtractor { model, extractor }),
+            ..self
+        }
+    }
+
+    /// The domain.
+    pub fn domain(&self) -> &Domain {
+        &self.domain
+    }
+
+    /// The problem of making a term cheap.
+    pub fn problem(&self, term: &Term) -> Problem {
+        self.costed(term, self.rules.clone(), self.domain.analysis(term))
+    }
+
+    /// The problem of proving two terms equal. `right` must have been read beside `left`.
+    pub fn proof_problem(&self, left: &Term, right: &Term) -> Problem {
+        merging(left, right, self.rules.clone(), self.domain.analysis(right))
+    }
+
+    fn costed(&self, term: &Term, rules: Rules<Node, Analysis>, analysis: Analysis) -> Problem {
+        let problem = consistent(term, rules, analysis)
+            .with_expr(&term.expr)
+            .with_lower_bound(self.domain.least_cost(&term.operators));
+        match &self.extraction {
+            Some(extraction) => problem.with_objective(extraction.clone()),
+            None if self.domain.cost_is_size(&term.operators) => problem,
+            None => problem.with_objective(NodeCost(node_cost)),
+        }
+    }
+}
+
+fn merging(left: &Term, right: &Term, rules: Rules<Node, Analysis>, analysis: Analysis) -> Problem {
+    consistent(right, rules, analysis)
+        .with_expr(&left.expr)
+        .with_expr(&right.expr)
+        .with_objective(MergeRoots)
+}
+
+/// A problem that stops when two different constants become equal.
+fn consistent(term: &Term, rules: Rules<Node, Analysis>, analysis: Analysis) -> Problem {
+    let operators = term.operators.clone();
+    Problem::new(rules, analysis).with_check(move |egraph| match egraph.analysis.contradiction() {
+        None => Ok(()),
+        Some(Contradiction(a, b)) => {
+            let [a, b] = [a, b].map(|constant| operators.print(&constant.expr()));
+            Err(format!("the rules are unsound: they make {a} equal to {b}"))
+        }
+    })
+}
