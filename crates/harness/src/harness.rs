@@ -17,7 +17,7 @@ pub struct Harness {
 impl Default for Harness {
     /// The built-in kinds, one a line.
     fn default() -> Self {
-        Self { kinds: Vec::new() }
+        Self { kinds: Vec::new() }.with(crate::Planning::default())
     }
 }
 

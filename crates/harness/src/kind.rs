@@ -107,6 +107,24 @@ impl<T: Serialize> Input<T> {
         }
     }
 
+    /// The same input, wrapped in another payload.
+    pub fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Input<U> {
+        let Self {
+            suite,
+            name,
+            digest,
+            cells,
+            payload,
+        } = self;
+        Input {
+            suite,
+            name,
+            digest,
+            cells,
+            payload: wrap(payload),
+        }
+    }
+
     /// Fills a column in every row of this input, failed ones too.
     pub fn with_cell(mut self, column: &str, value: impl Into<Value>) -> Self {
         self.cells.insert(column.to_owned(), value.into());
@@ -222,21 +240,8 @@ impl<K: Kind> AnyKind for K {
     }
 
     fn any_inputs(&self, table: &Fields, files: &Files) -> Result<Vec<AnyInput>> {
-        let erase = |Input {
-                         suite,
-                         name,
-                         digest,
-                         cells,
-                         payload,
-                     }: Input<K::Input>|
-         -> AnyInput {
-            Input {
-                suite,
-                name,
-                digest,
-                cells,
-                payload: Box::new(move || to_json(&payload)),
-            }
+        let erase = |input: Input<K::Input>| -> AnyInput {
+            input.map(|payload| Box::new(move || to_json(&payload)) as _)
         };
         Ok(self.inputs(table, files)?.into_iter().map(erase).collect())
     }

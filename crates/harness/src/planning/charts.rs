@@ -1,0 +1,224 @@
+//! The charts of a planning benchmark. Which ones are drawn follows from the rows alone.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::columns::{COST, FINAL_COST, SCHEMA, SECONDS, SECONDS_PER_SIMULATION};
+use super::speed_up_model;
+use crate::chart::standard::{self, complete_inputs, each_series};
+use crate::chart::{Axis, Chart, Heatmap, Mark, Marks};
+use crate::stats::{Estimate, typical};
+use crate::{Run, default_baseline, group_by, select};
+
+/// Past this many series, a chart with one colour each cannot be read.
+const MAX_SERIES: usize = 12;
+/// Past this many suites, none gets charts of its own.
+const MAX_SUITES: usize = 12;
+const MAX_HEATMAPS: usize = 6;
+const TIME_STEPS: u8 = 60;
+
+pub(super) fn all(runs: &[&Run]) -> Vec<Chart> {
+    let suites = group_by(runs, Run::suite);
+    let baseline = default_baseline(runs, SCHEMA.baselines);
+    let mut charts = vec![
+        standard::gains(runs, &COST, baseline)
+            .named("cost-gain", format!("Term size against {baseline}")),
+        standard::gains(runs, &SECONDS, baseline)
+            .named("time-gain", format!("Time against {baseline}")),
+    ];
+    if group_by(runs, Run::series).len() <= MAX_SERIES {
+        charts.push(
+            standard::profile(runs, &COST).named("profile", "Performance profile of term size"),
+        );
+        for (suite, runs) in suites.iter().filter(|_| suites.len() <= MAX_SUITES) {
+            let for_suite = |chart: Chart| match suites.len() {
+                1 => chart,
+                _ => Chart {
+                    name: format!("{}-{suite}", chart.name),
+                    title: format!("{}: {suite}", chart.title),
+                    ..chart
+                },
+            };
+            charts.extend(of_suite(runs, suites.len() == 1).into_iter().map(for_suite));
+        }
+    }
+    if suites.len() == 1 {
+        charts.extend(applications(runs));
+    }
+    charts.extend(standard::of_sweeps(runs, SCHEMA.metrics));
+    charts.push(speed_up_model::chart(runs).named(
+        "speed-up-model",
+        "Speed-up on many workers: a model, not a measurement",
+    ));
+    if runs
+        .iter()
+        .any(|run| run.swept().any(|key| key == "node_limit"))
+    {
+        // egg passes its limit, or stops short of it, so the limit alone would be an unfair axis.
+        let axis = Axis::new("measured peak (live e-nodes)");
+        let chart = standard::against(
+            runs,
+            "node_limit",
+            axis,
+            |run| run.value("peak_nodes"),
+            &COST,
+        );
+        charts.push(chart.named("cost-by-peak-nodes", "Term size by e-graph size"));
+    }
+    let sized = select(runs, |run| run.number("size").is_some());
+    if group_by(&sized, |run| run.text("size")).len() > 2 {
+        for (metric, what) in [
+            (COST, "Result size"),
+            (SECONDS, "Time"),
+            (SECONDS_PER_SIMULATION, "Time per simulation"),
+        ] {
+            let chart = standard::against(
+                &sized,
+                "size",
+                Axis::new("input size (nodes)"),
+                |run| run.number("size"),
+                &metric,
+            );
+            charts.push(chart.named(
+                format!("{}-by-size", metric.name),
+                format!("{what} by input size"),
+            ));
+        }
+    }
+    charts
+}
+
+/// With `is_alone`, the paper's figures 4 to 7.
+fn of_suite(runs: &[&Run], is_alone: bool) -> Vec<Chart> {
+    let mut charts = vec![
+        cost_over_time(runs).named("cost-over-time", "Term size against time"),
+        standard::by_input(runs, &COST, Some("initial_cost")).named("size", "Term size per input"),
+    ];
+    if is_alone {
+        charts.push(
+            standard::by_input(runs, &SECONDS, None).named("time", "Optimisation time per input"),
+        );
+        if runs
+            .iter()
+            .any(|run| run.value("final_cost") != run.value("cost"))
+        {
+            let chart = standard::by_input(runs, &FINAL_COST, Some("initial_cost"));
+            charts.push(chart.named(
+                "final-size",
+                "Term size in the final e-graph, as the paper reports it",
+            ));
+        }
+    }
+    charts
+}
+
+fn cost_over_time(runs: &[&Run]) -> Chart {
+    let (runs, note) = complete_inputs(runs);
+    let seconds: Vec<f64> = runs.iter().filter_map(|run| run.value("seconds")).collect();
+    let last = seconds.iter().copied().fold(1e-3, f64::max);
+    let first = (last / 1e3).clamp(1e-5, 1e-4);
+    let times: Vec<f64> = (0..=TIME_STEPS)
+        .map(|step| first * (last / first).powf(f64::from(step) / f64::from(TIME_STEPS)))
+        .collect();
+    let series = each_series(&runs, &[], |runs| {
+        // For each seed, each time's cost on each input.
+        let of_seed = |runs: &Vec<&Run>| {
+            let curves: Vec<Vec<f64>> = runs.iter().map(|run| costs_at(run, &times)).collect();
+            (0..times.len())
+                .map(|step| typical(&curves.iter().map(|curve| curve[step]).collect::<Vec<_>>()))
+                .collect()
+        };
+        let seeds: Vec<Vec<Option<f64>>> = group_by(runs, |run| run.text("seed"))
+            .values()
+            .map(of_seed)
+            .collect();
+        let at = |step: usize| {
+            Estimate::range(
+                &seeds
+                    .iter()
+                    .filter_map(|costs| costs[step])
+                    .collect::<Vec<_>>(),
+            )
+        };
+        times
+            .iter()
+            .enumerate()
+            .filter_map(|(step, time)| Some((*time, at(step)?)))
+            .collect()
+    });
+    let marks = Marks::new(Mark::Lines, Axis::from(&SECONDS), Axis::from(&COST), series);
+    Chart::new(
+        marks,
+        format!("The best term so far; lower is better. {note}"),
+    )
+}
+
+/// The least cost that `run` had at each of `times`, the last of which is after its end.
+fn costs_at(run: &Run, times: &[f64]) -> Vec<f64> {
+    let gains = run
+        .details("trace")
+        .iter()
+        .filter_map(|gain| gain.number("seconds").zip(gain.number("cost")));
+    let mut gains = gains
+        .chain(run.number("seconds").zip(run.number("cost")))
+        .peekable();
+    let mut cost = run.number("initial_cost").unwrap_or(f64::NAN);
+    let at = |&time: &f64| {
+        while let Some((_, lower)) = gains.next_if(|(seconds, _)| *seconds <= time * (1.0 + 1e-9)) {
+            cost = lower;
+        }
+        cost
+    };
+    times.iter().map(at).collect()
+}
+
+/// The paper's figures 8 and 9: for each planner's first series and seed, the rules that it committed to.
+fn applications(runs: &[&Run]) -> Vec<Chart> {
+    let runs = select(runs, Run::is_ok);
+    let mut totals: IndexMap<&str, f64> = IndexMap::new();
+    for used in runs.iter().flat_map(|run| run.details("applications")) {
+        *totals.entry(used.text("rule")).or_default() += used.number("steps").unwrap_or_default();
+    }
+    totals.sort_by(|_, a, _, b| b.total_cmp(a));
+    let rules: IndexSet<&str> = totals.into_keys().collect();
+
+    let heatmap = |(planner, runs): (&str, Vec<&Run>)| {
+        let (series, seed) = (runs[0].series(), runs[0].text("seed"));
+        let runs = select(&runs, |run| {
+            run.text("seed") == seed && run.series() == series
+        });
+        let mut cells = vec![vec![Some(0.0); runs.len()]; rules.len()];
+        for (column, run) in runs.iter().enumerate() {
+            for used in run.details("applications") {
+                cells[rules.get_index_of(used.text("rule"))?][column] = used.number("steps");
+            }
+        }
+        let heatmap = Heatmap {
+            rows: rules.iter().map(|&rule| rule.to_owned()).collect(),
+            columns: runs
+                .iter()
+                .map(|run| run.text("input").to_owned())
+                .collect(),
+            cells,
+            value_label: "applications (steps)".to_owned(),
+            ..Heatmap::default()
+        };
+        let chart = Chart::new(
+            heatmap,
+            "The steps of the plan in which each rule changed the e-graph. Rules that no planner used are left out.",
+        );
+        Some(chart.named(
+            format!("applications-{planner}"),
+            format!("Rules applied by {series}"),
+        ))
+    };
+    let mut groups = group_by(&runs, |run| run.text("planner"));
+    groups.retain(|_, runs| {
+        runs.iter()
+            .any(|run| !run.details("applications").is_empty())
+    });
+    groups
+        .into_iter()
+        .take(MAX_HEATMAPS)
+        .filter_map(heatmap)
+        .collect()
+}
