@@ -78,13 +78,31 @@ impl<'a> Budget<'a> {
 
     /// Runs `task` on at most `work` of this budget.
     pub fn slice<T>(&mut self, work: u64, task: impl FnOnce(&mut Self) -> T) -> T {
-        let mut slice = Self {
+        self.lend(work, self.deadline, task)
+    }
+
+    /// Runs `task` on an equal share, among `tasks`, of the time and work left.
+    pub(crate) fn share<T>(&mut self, tasks: usize, task: impl FnOnce(&mut Self) -> T) -> T {
+        let deadline = self
+            .time_left()
+            .map(|left| Instant::now() + left / tasks as u32);
+        self.lend(self.work_left().div_ceil(tasks as u64), deadline, task)
+    }
+
+    fn lend<T>(
+        &mut self,
+        work: u64,
+        deadline: Option<Instant>,
+        task: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let mut loan = Self {
+            deadline,
             work_limit: self.work_limit.min(self.spent.saturating_add(work)),
             next_poll: 0,
             ..self.clone()
         };
-        let result = task(&mut slice);
-        self.spent = slice.spent;
+        let result = task(&mut loan);
+        self.spent = loan.spent;
         result
     }
 }

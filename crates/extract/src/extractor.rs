@@ -132,6 +132,8 @@ pub struct Rounding {
     pub relaxation: f64,
     /// The DAG cost of the rounding, or `None` if it had a cycle.
     pub dag: Option<f64>,
+    /// The DAG cost of the same rounding once any cycles are repaired.
+    pub repaired_dag: f64,
 }
 
 /// Why there is no answer.

@@ -113,6 +113,23 @@ impl Graph {
         &self.children[self.first_child[nodes.start] as usize..self.first_child[nodes.end] as usize]
     }
 
+    #[inline]
+    pub(crate) fn node_range(&self, class: ClassId) -> Range<usize> {
+        span(&self.first_node, class.index())
+    }
+
+    pub(crate) fn is_root(&self, class: ClassId) -> bool {
+        self.roots.binary_search(&class).is_ok()
+    }
+
+    /// The own cost of a class's cheapest node.
+    pub(crate) fn least_cost(&self, class: ClassId) -> f64 {
+        self.costs[self.node_range(class)]
+            .iter()
+            .copied()
+            .fold(f64::INFINITY, f64::min)
+    }
+
     /// The work of one pass over the graph.
     pub(crate) fn size(&self) -> u64 {
         (self.class_count() + self.node_count() + self.edge_count()) as u64

@@ -19,28 +19,41 @@
 //! assert_eq!(term.to_string(), "x");
 //! ```
 
+mod best;
 mod budget;
 mod choices;
 mod components;
 mod egraph_view;
 mod extractor;
+mod families;
+mod granule;
 mod graph;
 mod greedy;
 mod json;
+mod kernel;
+mod landmarks;
 mod parents;
+mod part;
+mod reduce;
 mod registry;
 mod search;
 mod selection;
 mod shape;
+#[cfg(feature = "solvers")]
+mod solvers;
 mod tree_costs;
 
+pub use best::Best;
 pub use budget::Budget;
 pub use choices::{Choices, Cost, InvalidChoices};
 pub use egraph_view::EGraphView;
 pub use extractor::{ExtractError, Extraction, Extractor, OnProgress, Options, Rounding, Status};
+pub use families::{Family, matrix_products};
 pub use graph::{ClassId, Graph, GraphBuilder, NodeId};
 pub use greedy::{Greedy, GreedyDag};
 pub use json::{NamedChoices, NamedGraph, ReadError, UnknownChoice};
 pub use registry::{Registry, UnknownExtractor};
 pub use search::Search;
+#[cfg(feature = "solvers")]
+pub use solvers::{Ilp, Lp, MaxSat};
 pub use tree_costs::TreeCosts;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Extractor, Greedy, GreedyDag};
+use crate::{Best, Extractor, Greedy, GreedyDag};
 
 /// The extractors that a command line or a config can name. The default holds the built-in ones.
 #[derive(Clone)]
@@ -45,8 +45,14 @@ impl Registry {
 
 impl Default for Registry {
     fn default() -> Self {
-        Self(Vec::new())
+        let registry = Self(Vec::new())
             .with("greedy", Greedy)
-            .with("greedy-dag", GreedyDag)
+            .with("greedy-dag", GreedyDag);
+        #[cfg(feature = "solvers")]
+        let registry = registry
+            .with("ilp", crate::Ilp)
+            .with("lp", crate::Lp)
+            .with("maxsat", crate::MaxSat);
+        registry.with("best", Best)
     }
 }

@@ -1,7 +1,7 @@
 //! One extraction in progress: its budget, and the best answer and bound so far.
 
 use crate::extractor::OnProgress;
-use crate::{Budget, Choices, ExtractError, Extraction, Graph, Options, Rounding};
+use crate::{Budget, Choices, ExtractError, Extraction, Graph, Options, Rounding, Status};
 
 /// Costs within this fraction of each other are equal: their sums differ by rounding alone.
 const TOLERANCE: f64 = 1e-9;
@@ -82,6 +82,14 @@ impl<'a> Search<'a> {
         self.publish()
     }
 
+    /// Whether the best answer is proved optimal, or the budget has ended.
+    pub fn is_over(&self) -> bool {
+        self.budget.is_exhausted()
+            || self
+                .best()
+                .is_some_and(|best| best.status() == Status::Optimal)
+    }
+
     pub(crate) fn finish(self) -> Result<Extraction, ExtractError> {
         self.best
             .ok_or_else(|| ExtractError::Failed("the extractor offered no answer".into()))
@@ -109,18 +117,12 @@ impl<'a> Search<'a> {
 
 /// Every root pays for its cheapest node, and at best every negative cost is collected.
 pub(crate) fn evident_bound(graph: &Graph) -> f64 {
-    let cheapest = |class| {
-        graph
-            .nodes_of(class)
-            .map(|n| graph.cost(n))
-            .fold(f64::INFINITY, f64::min)
-    };
     let roots = graph.roots().iter();
-    let paid = roots.fold(0.0, |sum, &root| sum + cheapest(root).max(0.0));
+    let paid = roots.fold(0.0, |sum, &root| sum + graph.least_cost(root).max(0.0));
     if graph.has_negative_cost() {
         graph
             .classes()
-            .fold(paid, |sum, class| sum + cheapest(class).min(0.0))
+            .fold(paid, |sum, class| sum + graph.least_cost(class).min(0.0))
     } else {
         paid
     }

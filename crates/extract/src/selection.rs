@@ -58,6 +58,10 @@ impl<'a> Selection<'a> {
         self.cost
     }
 
+    pub fn choices(&self) -> &Choices {
+        &self.choices
+    }
+
     pub fn into_choices(self) -> Choices {
         self.choices
     }

@@ -51,14 +51,14 @@ impl NamedGraph {
 
     /// As [`from_json`](Self::from_json), but `roots`, if there are any, replace the file's.
     pub fn from_json_with_roots(text: &str, roots: &[String]) -> Result<Self, ReadError> {
-        let file: File =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-                if error.is_eof() {
-                    ReadError::CutOff(error.line())
-                } else {
-                    ReadError::Malformed(error)
-                }
-            })?;
+        let text = text.trim_start_matches('\u{feff}');
+        let file: File = serde_json::from_str(text).map_err(|error| {
+            // A cost's own error hides its category, so look at the syntax alone.
+            match serde_json::from_str::<serde_json::Value>(text) {
+                Err(syntax) if syntax.is_eof() => ReadError::CutOff(syntax.line()),
+                _ => ReadError::Malformed(error),
+            }
+        })?;
         let nodes = file.nodes.0;
 
         let mut classes = FxHashMap::<&str, ClassId>::default();

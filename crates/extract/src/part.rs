@@ -1,0 +1,157 @@
+//! Solving a graph part by part: the frame of `best`, `ilp` and `maxsat`.
+
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+
+use crate::granule::Granule;
+use crate::greedy::{cheapest_trees, descend};
+use crate::reduce::Reduction;
+use crate::search::{evident_bound, is_below};
+use crate::shape::Shape;
+use crate::{Budget, Choices, ExtractError, Extractor, Graph, GreedyDag, Search};
+
+/// An independent part of a reduced graph, with its best answer and bound so far.
+pub(crate) struct Part<'a> {
+    pub graph: &'a Graph,
+    pub shape: &'a Shape,
+    pub rng: Pcg64Mcg,
+    pub granule: Granule,
+    best: Choices,
+    cost: f64,
+    lower_bound: f64,
+}
+
+/// A method that works on one part in steps.
+pub(crate) trait PartSolver: Default {
+    /// Works for a while. Parts take turns, and gains are published between turns.
+    fn step(&mut self, part: &mut Part, budget: &mut Budget) -> Result<(), ExtractError>;
+}
+
+impl<'a> Part<'a> {
+    fn new(
+        graph: &'a Graph,
+        shape: &'a Shape,
+        seed: u64,
+        budget: &mut Budget,
+    ) -> Result<Self, ExtractError> {
+        let mut part = Self {
+            graph,
+            shape,
+            rng: Pcg64Mcg::seed_from_u64(seed),
+            granule: Granule::of(graph),
+            best: Choices::empty(graph),
+            cost: f64::INFINITY,
+            lower_bound: evident_bound(graph),
+        };
+        part.offer(&descend(graph, shape, cheapest_trees(graph)?, budget))?;
+        Ok(part)
+    }
+
+    pub fn best(&self) -> &Choices {
+        &self.best
+    }
+
+    pub fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// Checks an answer and keeps it unless it is worse, so that searches drift along plateaus.
+    pub fn offer(&mut self, choices: &Choices) -> Result<(), ExtractError> {
+        let (used, cost) = choices.used(self.graph)?;
+        if cost.dag <= self.cost {
+            self.best = Choices::of_nodes(self.graph, used);
+            self.cost = cost.dag;
+        }
+        Ok(())
+    }
+
+    /// Offers an answer of a reduction of this part.
+    pub fn offer_from(
+        &mut self,
+        reduction: &Reduction,
+        choices: &Choices,
+    ) -> Result<(), ExtractError> {
+        self.offer(&Choices::of_nodes(self.graph, reduction.lift(choices)))
+    }
+
+    /// Records a lower bound on the answers that beat the best one.
+    pub fn prove(&mut self, bound: f64) {
+        let bound = if self.could_gain(bound) {
+            self.granule.round_up(bound)
+        } else {
+            self.cost
+        };
+        self.lower_bound = self.lower_bound.max(bound);
+    }
+
+    /// Whether answers with this lower bound could beat the best one.
+    pub fn could_gain(&self, bound: f64) -> bool {
+        is_below(self.granule.round_up(bound), self.cost)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.could_gain(self.lower_bound)
+    }
+}
+
+/// Reduces the graph, then gives its parts turns until all are proved or the budget ends.
+pub(crate) fn solve_parts<S: PartSolver>(search: &mut Search) -> Result<(), ExtractError> {
+    GreedyDag.search(search)?;
+    let graph = search.graph();
+    if search.is_over() {
+        return Ok(());
+    }
+    let Some(whole) = Reduction::of(graph, |_| true) else {
+        return Ok(());
+    };
+    let whole = whole.simplified(&mut search.budget);
+    if search.is_over() {
+        return Ok(());
+    }
+    let pieces = whole.parts();
+    let shapes: Vec<_> = pieces
+        .iter()
+        .map(|piece| Shape::new(&piece.graph))
+        .collect();
+    let mut parts = Vec::new();
+    for (piece, shape) in pieces.iter().zip(&shapes) {
+        let part = Part::new(&piece.graph, shape, search.seed(), &mut search.budget)?;
+        parts.push((part, S::default()));
+    }
+
+    let mut published = None;
+    loop {
+        let cost: f64 = parts.iter().map(|(part, _)| part.cost).sum();
+        let bound = parts.iter().map(|(part, _)| {
+            if part.is_open() {
+                part.lower_bound
+            } else {
+                part.cost
+            }
+        });
+        let bound: f64 = bound.sum();
+        if published.replace((cost, bound)) != Some((cost, bound)) {
+            let chosen = pieces
+                .iter()
+                .zip(&parts)
+                .flat_map(|(piece, (part, _))| piece.lift(&part.best));
+            search.offer(&Choices::of_nodes(
+                graph,
+                chosen.chain(whole.fixed().iter().copied()),
+            ))?;
+            search.prove(whole.offset + bound)?;
+        }
+        let open = parts.iter().filter(|(part, _)| part.is_open()).count();
+        if open == 0 || search.is_over() {
+            return Ok(());
+        }
+        let turns = parts.iter_mut().filter(|(part, _)| part.is_open());
+        for ((part, solver), waiting) in turns.zip((1..=open).rev()) {
+            if !search.budget.is_exhausted() {
+                search
+                    .budget
+                    .share(waiting, |budget| solver.step(part, budget))?;
+            }
+        }
+    }
+}
