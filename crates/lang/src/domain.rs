@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use crate::proof::Recorder;
 use crate::read::{self, RuleFile};
 use crate::semantics::Semantics;
-use crate::term::tree_cost;
+use crate::term::{canonical, tree_cost};
 use crate::truth::is_tautology;
 use crate::{Analysis, Node, Operator, Operators, ReadError, Rewrite, Rule, Term, TermReader};
 
@@ -81,6 +81,20 @@ impl Domain {
         self.0
             .rewrites
             .get_or_init(|| self.rules().iter().map(|rule| rule.rewrite(None)).collect())
+    }
+
+    /// All that decides a result, a line each, whatever the file's format, comments and layout.
+    pub fn description(&self) -> Vec<String> {
+        let operators = self.operators().iter();
+        let operators: String = operators
+            .map(|(_, Operator { name, arity })| format!(" {name}/{arity}"))
+            .collect();
+        let rules = self.rules().iter();
+        let rules = rules.map(|rule| format!("{}: {}", rule.name, rule.text(self.operators())));
+        rules
+            .chain(self.0.file.declarations.lines())
+            .chain([format!("operators{operators}")])
+            .collect()
     }
 
     /// The operators that the file mentions.
@@ -179,9 +193,7 @@ impl Domain {
 
     /// The cost of an expression with each distinct subterm paid for once. It uses no e-graph.
     pub fn dag_cost(&self, operators: &Operators, expr: &[Node]) -> f64 {
-        let mut arena = crate::term::Arena::default();
-        let root = arena.add_expr(expr);
-        let expr = arena.expr(root);
+        let expr = canonical(expr);
         expr.iter().map(self.node_costs(operators, &expr)).sum()
     }
 

@@ -38,5 +38,5 @@ pub use node::{Head, Node};
 pub use operators::{Op, Operator, Operators};
 pub use read::{ReadError, TermReader};
 pub use rule::{Guard, Rewrite, Rule};
-pub use term::{Expr, Term, tree_size};
+pub use term::{Expr, Term, canonical, tree_size};
 pub use truth::same_truth_table;

@@ -20,3 +20,6 @@ pub const COST: f64 = 1e15;
 
 /// Rows or columns of a matrix.
 pub const DIMENSION: u32 = 100_000_000;
+
+/// Nodes in all the terms of one explanation together.
+pub const EXPLANATION_SIZE: u64 = 50_000_000;

@@ -4,11 +4,10 @@ use std::borrow::Cow;
 
 use egg::{ENodeOrVar, Id, Language, PatternAst};
 
-use crate::term::Arena;
-use crate::{Node, Operators, number, tree_size};
+use crate::{Node, Operators, canonical, number, tree_size};
 
 /// A larger tree prints with `let`, if it has a subterm to share.
-const MAX_PLAIN_SIZE: f64 = 100_000.0;
+pub(crate) const MAX_PLAIN_SIZE: f64 = 100_000.0;
 
 impl Operators {
     /// An expression as text that reads back as the same term.
@@ -29,9 +28,7 @@ impl Operators {
 
     /// An expression with a `let` binding for each compound subterm that it repeats.
     pub fn print_shared(&self, expr: &[Node]) -> String {
-        let mut arena = Arena::default();
-        let root = arena.add_expr(expr);
-        let expr = arena.expr(root);
+        let expr = canonical(expr);
         let mut uses = vec![0usize; expr.len()];
         for &child in expr.iter().flat_map(Node::children) {
             uses[usize::from(child)] += 1;

@@ -1,8 +1,9 @@
 //! Rules as data, and as egg's rewrites.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use egg::{Applier, Id, Pattern, PatternAst, Subst, Symbol, Var};
+use egg::{Applier, Id, Pattern, PatternAst, SearchMatches, Subst, Symbol, Var};
 
 use crate::analysis::literal;
 use crate::{Analysis, EGraph, Node, Operators};
@@ -145,7 +146,13 @@ impl Applier<Node, Analysis> for RuleApplier {
                 recorder,
             )
         });
-        let changed = self.right.apply_one(egraph, class, subst, searcher, name);
+        // `Pattern::apply_one` unions in the other order, and so would build a different e-graph.
+        let matched = SearchMatches {
+            eclass: class,
+            substs: vec![subst.clone()],
+            ast: searcher.map(Cow::Borrowed),
+        };
+        let changed = self.right.apply_matches(egraph, &[matched], name);
         if let Some((index, witnesses, recorder)) = recording
             && !changed.is_empty()
         {

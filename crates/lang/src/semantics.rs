@@ -1,7 +1,8 @@
 //! What each operator of a problem costs and means.
 
+use std::collections::BTreeMap;
+
 use egg::{Id, Language};
-use rustc_hash::FxHashMap;
 
 use crate::function::Function;
 use crate::matrix::multiplications;
@@ -21,7 +22,7 @@ pub(crate) struct Declarations {
 
 /// A value for a name at one arity, or else at any.
 #[derive(Clone, Debug)]
-pub(crate) struct ByName<T>(FxHashMap<String, Vec<(Option<usize>, T)>>);
+pub(crate) struct ByName<T>(BTreeMap<String, Vec<(Option<usize>, T)>>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Meaning {
@@ -42,7 +43,7 @@ pub(crate) struct Semantics {
 
 impl<T> Default for ByName<T> {
     fn default() -> Self {
-        Self(FxHashMap::default())
+        Self(BTreeMap::new())
     }
 }
 
@@ -57,6 +58,16 @@ impl<T: Copy> ByName<T> {
         is_new
     }
 
+    /// Each value with its `name` or `name/arity`.
+    fn iter(&self) -> impl Iterator<Item = (String, T)> {
+        self.0.iter().flat_map(|(name, values)| {
+            values.iter().map(move |&(arity, value)| match arity {
+                Some(arity) => (format!("{name}/{arity}"), value),
+                None => (name.clone(), value),
+            })
+        })
+    }
+
     fn get(&self, operator: &Operator) -> Option<T> {
         let values = self.0.get(&*operator.name)?;
         let at = |arity| values.iter().find(|(known, _)| *known == arity);
@@ -67,6 +78,28 @@ impl<T: Copy> ByName<T> {
 }
 
 impl Declarations {
+    /// One line for each declaration, in a fixed order. Saved plans hold these lines.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let costs = self
+            .costs
+            .iter()
+            .map(|(operator, cost)| format!("cost {operator} {cost}"));
+        let meanings = self
+            .meanings
+            .iter()
+            .map(|(operator, meaning)| match meaning {
+                Meaning::Folds(function) => format!("fold {operator} as {function:?}"),
+                _ => format!("numeral {operator}"),
+            });
+        let switches = [
+            self.default_cost.map(|cost| format!("default-cost {cost}")),
+            self.number_cost.map(|cost| format!("number-cost {cost}")),
+            self.fold_all.then(|| "fold".to_owned()),
+            self.matrices.then(|| "matrices".to_owned()),
+        ];
+        costs.chain(meanings).chain(switches.into_iter().flatten())
+    }
+
     pub fn folds(&self) -> bool {
         let mut meanings = self.meanings.0.values().flatten();
         self.fold_all || meanings.any(|(_, meaning)| matches!(meaning, Meaning::Folds(_)))

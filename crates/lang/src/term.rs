@@ -50,6 +50,24 @@ pub(crate) fn tree_cost<L: Language>(expr: &[L], mut node_cost: impl FnMut(&L) -
     costs.last().copied().unwrap_or(0.0)
 }
 
+/// Passes each node to `add`, with the ids that it gave the node's children, and returns the root's.
+pub(crate) fn add_each<L: Language>(expr: &[L], mut add: impl FnMut(L) -> Id) -> Id {
+    let mut ids = Vec::with_capacity(expr.len());
+    for node in expr {
+        ids.push(add(node
+            .clone()
+            .map_children(|child| ids[usize::from(child)])));
+    }
+    ids[expr.len() - 1]
+}
+
+/// The same term with each distinct subterm once, in the order of a left-to-right walk.
+pub fn canonical(expr: &[Node]) -> Expr {
+    let mut arena = Arena::default();
+    let root = arena.add_expr(expr);
+    arena.expr(root)
+}
+
 /// Terms that share their subterms, so that two are equal exactly when their ids are.
 #[derive(Clone, Debug)]
 pub(crate) struct Arena<L> {
@@ -76,11 +94,7 @@ impl<L: Language> Arena<L> {
 
     /// Adds every node of an expression, and returns the root.
     pub fn add_expr(&mut self, expr: &[L]) -> Id {
-        let mut ids = Vec::with_capacity(expr.len());
-        for node in expr {
-            ids.push(self.add(node.clone().map_children(|child| ids[usize::from(child)])));
-        }
-        ids[expr.len() - 1]
+        add_each(expr, |node| self.add(node))
     }
 
     pub fn nodes(&self) -> &[L] {

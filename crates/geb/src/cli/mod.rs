@@ -1,5 +1,8 @@
 //! The command line: the list of subcommands, and what they share.
 
+mod artifacts;
+mod cost;
+mod dot;
 mod error;
 mod generate;
 mod input;
@@ -8,7 +11,10 @@ mod optimize;
 mod output;
 mod pipeline;
 mod progress;
+mod prove;
+mod replay;
 mod report;
+mod saved_plan;
 mod search;
 mod stages;
 
@@ -30,6 +36,10 @@ struct Cli {
 enum Command {
     /// Find the cheapest equivalent of each term
     Optimize(Box<optimize::Optimize>),
+    /// Prove two terms equal, and print the steps
+    Prove(Box<prove::Prove>),
+    /// Run saved plans again, with no search
+    Replay(replay::Replay),
     /// Print seeded random terms
     Gen(generate::Generate),
     #[command(flatten)]
@@ -44,6 +54,8 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Optimize(command) => command.run(),
+        Command::Prove(command) => command.run(),
+        Command::Replay(command) => command.run(),
         Command::Gen(command) => command.run(),
         Command::Harness(command) => Harness::default().run(&command).map_err(Error::from),
         Command::Completions { shell } => completions(shell),

@@ -1,19 +1,20 @@
 //! `geb optimize`.
 
-use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use clap::Args;
 use geb_harness::theory::Theory;
 use geb_lang::Term;
-use geb_plan::{Control, Settings};
+use geb_plan::{Control, Settings, StopReason};
 use indicatif::ProgressBar;
 
-use super::input::{DomainArgs, TermsArgs, no_terms};
-use super::output::OutputFile;
-use super::report::{Cost, Measurements, Optimized, json_line};
+use super::artifacts::{ArtifactArgs, Artifacts, Contents};
+use super::cost::CostArgs;
+use super::input::{DomainArgs, Terms, TermsArgs, no_terms};
+use super::report::{Cost, Measurements, Optimized, Steps, term_text};
+use super::saved_plan::Header;
 use super::search::{Search, SearchArgs};
-use super::{Error, Result, interrupt, output, pipeline, progress, stages};
+use super::{Error, Result, interrupt, output, pipeline, progress};
 
 #[derive(Args)]
 pub struct Optimize {
@@ -21,61 +22,92 @@ pub struct Optimize {
     terms: TermsArgs,
     #[command(flatten)]
     domain: DomainArgs,
+    #[command(flatten)]
+    cost: CostArgs,
+    /// Print the rewrite steps from each input to its result
+    #[arg(long)]
+    explain: bool,
     /// Print one JSON object for each term
     #[arg(long)]
     json: bool,
-    /// Write each planning stage's visits and values as CSV
-    #[arg(long, value_name = "FILE")]
-    stages: Option<PathBuf>,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    artifacts: ArtifactArgs,
+}
+
+/// What every term of one command shares.
+struct Job<'a> {
+    options: &'a Optimize,
+    theory: Theory,
+    search: Search,
+    bar: ProgressBar,
+}
+
+/// What one term adds to standard output and to the files.
+struct Answer {
+    text: String,
+    contents: Contents,
 }
 
 impl Optimize {
     pub fn run(&self) -> Result {
         let search = self.search.resolve()?;
-        let theory = Theory::new(self.domain.load()?);
-        let terms = self.terms.open(theory.domain())?;
+        let theory = self.cost.theory(self.domain.load()?)?;
+        let mut terms = self.terms.open(theory.domain())?;
+        if self.artifacts.need_one_term() {
+            terms = only_one(terms)?;
+        }
         let inputs = [
             self.terms.path(),
             self.domain.rules.as_deref(),
             self.search.config.as_deref(),
         ];
-        let inputs: Vec<_> = inputs.into_iter().flatten().collect();
-        let mut file = self
-            .stages
-            .as_deref()
-            .map(|path| OutputFile::open(path, &inputs))
-            .transpose()?;
-        let (stop, bar) = (interrupt::flag(), progress::spinner());
+        let built_in = self.domain.rules.is_none();
+        let header = || {
+            Header::new(
+                theory.domain(),
+                built_in,
+                &self.cost,
+                search.planner().name(),
+            )
+        };
+        let artifacts = self
+            .artifacts
+            .open(inputs.into_iter().flatten().collect(), header)?;
+        Job {
+            options: self,
+            theory,
+            search,
+            bar: progress::spinner(),
+        }
+        .run(terms, artifacts)
+    }
+}
+
+impl Job<'_> {
+    /// A term that fails is reported, and the others still run.
+    fn run(&self, terms: Terms, mut artifacts: Artifacts) -> Result {
+        let stop = interrupt::flag();
         let (mut done, mut exit_code) = (0u64, 0);
-        pipeline::run(
-            terms,
-            search.settings.threads,
-            &stop,
-            |term, threads| {
-                let term = term?;
-                self.one(&theory, &search, &term, threads, &bar)
-                    .map_err(|error| error.about(&term.name))
-            },
-            |result: Result<(String, Vec<u8>)>| {
-                done += 1;
-                bar.set_prefix(format!("{done} done; "));
-                match result {
-                    Ok((text, rows)) => {
-                        if let Some(file) = &mut file {
-                            if file.is_untouched() {
-                                file.write(stages::HEADER.as_bytes())?;
-                            }
-                            file.write(&rows)?;
-                        }
-                        bar.suspend(|| output::print(text))?
-                    }
-                    Err(error) => exit_code = exit_code.max(bar.suspend(|| error.report())),
+        let work = |term: Result<Term, _>, threads| {
+            let term: Term = term?;
+            self.answer(&term, threads)
+                .map_err(|error| error.about(&term.name))
+        };
+        pipeline::run(terms, self.search.settings.threads, &stop, work, |answer| {
+            done += 1;
+            self.bar.set_prefix(format!("{done} done; "));
+            self.bar.suspend(|| match answer {
+                Ok(Answer { text, contents }) => artifacts
+                    .write(&contents)
+                    .and_then(|()| output::print(text)),
+                Err(error) => {
+                    exit_code = exit_code.max(error.report());
+                    Ok(())
                 }
-                Ok(())
-            },
-        )?;
+            })
+        })?;
         match (exit_code, done) {
             _ if stop.load(Ordering::Relaxed) => Err(Error::silent(interrupt::EXIT_CODE)),
             (0, 0) => Err(no_terms()),
@@ -84,14 +116,13 @@ impl Optimize {
         }
     }
 
-    fn one(
-        &self,
-        theory: &Theory,
-        search: &Search,
-        term: &Term,
-        threads: usize,
-        bar: &ProgressBar,
-    ) -> Result<(String, Vec<u8>)> {
+    fn answer(&self, term: &Term, threads: usize) -> Result<Answer> {
+        let Self {
+            options,
+            theory,
+            search,
+            bar,
+        } = self;
         let settings = Settings {
             threads,
             ..search.settings.clone()
@@ -101,26 +132,47 @@ impl Optimize {
             bar,
             &term.name,
         );
-        if self.stages.is_some() {
+        if options.artifacts.need_search_recorded() {
             control = control.recording_search();
         }
         let outcome = search
             .planner()
             .plan(&theory.problem(term), &settings, &control)?;
-        theory.check(term, &outcome)?;
+        // An explanation replays the plan itself, and someone who pressed Ctrl-C is done waiting.
+        if options.explain || outcome.stop_reason == StopReason::Cancelled {
+            theory.check_answer(term, &outcome)?;
+        } else {
+            theory.check(term, &outcome)?;
+        }
+
+        let result = outcome.terms.term(0);
+        let explanation = options
+            .explain
+            .then(|| theory.explain(term, &outcome.plan, &result))
+            .transpose()?;
         let report = Optimized {
             name: &term.name,
             planner: search.planner().name(),
             initial_cost: Cost(outcome.initial_cost),
             cost: Cost(outcome.cost),
-            term: term.operators.print(&outcome.terms.term(0)),
-            run: Measurements::of(&outcome),
+            term: term_text(options.cost.model(), &term.operators, &result),
+            run: Some(Measurements::of(&outcome)),
+            explanation: explanation
+                .map(|steps| Steps::new(theory, &term.operators, &term.expr, &steps)),
         };
-        let text = if self.json {
-            json_line(&report)?
-        } else {
-            report.text()
-        };
-        Ok((text, stages::rows(&term.name, &outcome.stages)?))
+        Ok(Answer {
+            text: report.render(options.json)?,
+            contents: options.artifacts.render(term, &outcome)?,
+        })
     }
+}
+
+fn only_one(terms: Terms) -> Result<Terms> {
+    let first_two = terms.take(2).collect::<Result<Vec<_>, _>>()?;
+    if first_two.len() > 1 {
+        return Err(Error::bad_input(
+            "--dot and --dump-egraph take one term, and the input has more",
+        ));
+    }
+    Ok(Box::new(first_two.into_iter().map(Ok)))
 }

@@ -26,8 +26,8 @@ pub struct OutputFile {
 }
 
 impl OutputFile {
-    /// Refuses a path that is one of the command's `inputs`.
-    pub fn open(path: &Path, inputs: &[&Path]) -> Result<Self> {
+    /// Refuses a path that is already `in_use`.
+    pub fn open(path: &Path, in_use: &[&Path]) -> Result<Self> {
         let refuse = |why: &dyn std::fmt::Display| {
             Error::bad_input(format!("cannot write {}: {why}", path.display()))
         };
@@ -37,8 +37,8 @@ impl OutputFile {
             .open(path)
             .map_err(|error| refuse(&error))?;
         let real = path.canonicalize().ok();
-        if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) {
-            return Err(refuse(&"it is also an input"));
+        if real.is_some() && in_use.iter().any(|other| other.canonicalize().ok() == real) {
+            return Err(refuse(&"the command already reads or writes it"));
         }
         Ok(Self {
             path: path.to_owned(),
@@ -46,11 +46,9 @@ impl OutputFile {
         })
     }
 
-    pub fn is_untouched(&self) -> bool {
-        self.file.is_none()
-    }
-
-    pub fn write(&mut self, bytes: &[u8]) -> Result {
+    /// Appends `bytes`, after `header` if they are the first.
+    pub fn write(&mut self, header: &[u8], bytes: &[u8]) -> Result {
+        let bytes = &[if self.file.is_none() { header } else { &[] }, bytes].concat();
         let file = self
             .file
             .take()

@@ -1,6 +1,8 @@
 //! What is printed about a run, as text or as JSON.
 
-use geb_harness::theory::Outcome;
+use geb_harness::theory::{CostModel, Outcome, Theory};
+use geb_lang::proof::Explanation;
+use geb_lang::{Expr, Operators};
 use serde::{Serialize, Serializer};
 
 use super::{Error, Result};
@@ -18,7 +20,9 @@ pub struct Optimized<'a> {
     pub cost: Cost,
     pub term: String,
     #[serde(flatten)]
-    pub run: Measurements,
+    pub run: Option<Measurements>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Steps<'a>>,
 }
 
 #[derive(Serialize)]
@@ -31,6 +35,21 @@ pub struct Measurements {
     trace: Vec<(f64, Cost)>,
 }
 
+/// An explanation, with every term as text.
+#[derive(Serialize)]
+pub struct Steps<'a> {
+    start: String,
+    steps: Vec<Step<'a>>,
+}
+
+#[derive(Serialize)]
+struct Step<'a> {
+    rule: &'a str,
+    reversed: bool,
+    position: Vec<usize>,
+    term: String,
+}
+
 impl Cost {
     /// Above this, a float no longer holds every whole number.
     const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
@@ -38,8 +57,8 @@ impl Cost {
 
 impl Serialize for Cost {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        match self.0.fract() == 0.0 && self.0 <= Self::EXACT {
-            true => to.serialize_u64(self.0 as u64),
+        match self.0.fract() == 0.0 && self.0.abs() <= Self::EXACT {
+            true => to.serialize_i64(self.0 as i64),
             false => to.serialize_f64(self.0),
         }
     }
@@ -47,7 +66,7 @@ impl Serialize for Cost {
 
 impl std::fmt::Display for Cost {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.0 <= Self::EXACT {
+        match self.0.abs() <= Self::EXACT {
             true => write!(f, "{}", self.0),
             false => write!(f, "{:e}", self.0),
         }
@@ -71,9 +90,53 @@ impl Measurements {
     }
 }
 
+impl<'a> Steps<'a> {
+    pub fn new(
+        theory: &'a Theory,
+        operators: &Operators,
+        start: &Expr,
+        explanation: &Explanation,
+    ) -> Self {
+        let steps = explanation.steps().map(|step| Step {
+            rule: theory.reason_name(step.reason),
+            reversed: step.reversed,
+            position: step.position,
+            term: operators.print(&step.term),
+        });
+        Self {
+            start: operators.print(start),
+            steps: steps.collect(),
+        }
+    }
+
+    /// One line for each term, after `margin`.
+    pub fn text(&self, margin: &str) -> String {
+        let line = |Step {
+                        rule,
+                        reversed,
+                        position,
+                        term,
+                    }: &Step| {
+            let direction = if *reversed { ", reversed" } else { "" };
+            let operands: Vec<_> = position.iter().map(usize::to_string).collect();
+            let place = if operands.is_empty() { "" } else { ", at " };
+            format!(
+                "{margin}= {term}  by {rule}{direction}{place}{}\n",
+                operands.join(".")
+            )
+        };
+        std::iter::once(format!("{margin}  {}\n", self.start))
+            .chain(self.steps.iter().map(line))
+            .collect()
+    }
+}
+
 impl Optimized<'_> {
-    /// A line of a terms file, so that one run can feed the next.
-    pub fn text(&self) -> String {
+    /// As text, these are lines of a terms file, so that one run can feed the next.
+    pub fn render(&self, json: bool) -> Result<String> {
+        if json {
+            return json_line(self);
+        }
         let Self {
             name,
             term,
@@ -81,10 +144,25 @@ impl Optimized<'_> {
             cost,
             ..
         } = self;
-        format!("{name}: {term}  ; cost {initial_cost} -> {cost}\n")
+        let steps = self
+            .explanation
+            .as_ref()
+            .map(|steps| steps.text("; "))
+            .unwrap_or_default();
+        Ok(format!(
+            "{name}: {term}  ; cost {initial_cost} -> {cost}\n{steps}"
+        ))
     }
 }
 
 pub fn json_line(value: &impl Serialize) -> Result<String> {
     Ok(serde_json::to_string(value).map_err(Error::failed)? + "\n")
+}
+
+/// A term that is paid for as a DAG prints as one.
+pub fn term_text(model: CostModel, operators: &Operators, expr: &Expr) -> String {
+    match model {
+        CostModel::Tree => operators.print(expr),
+        CostModel::Dag => operators.print_shared(expr),
+    }
 }

@@ -12,7 +12,7 @@ use toml::{Table, Value};
 
 use super::{Error, Result};
 
-const CONFIG_VERSION: u32 = 1;
+const CONFIG_FORMAT: u32 = 1;
 
 /// Later sources win: the preset, the config, `--set`, and then the named options.
 #[derive(Args)]
@@ -63,7 +63,7 @@ pub struct Search {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Config<S> {
-    version: Option<u32>,
+    format: Option<u32>,
     planner: Option<String>,
     settings: S,
 }
@@ -124,10 +124,10 @@ fn read_config(path: &Path) -> Result<Config<Table>> {
     let text = std::fs::read_to_string(path).map_err(|error| refuse(&error))?;
     // Only the typed reading can point at the line of a wrong key or value.
     let typed: Config<Settings> = toml::from_str(&text).map_err(|error| refuse(&error))?;
-    match typed.version {
-        None | Some(CONFIG_VERSION) => toml::from_str(&text).map_err(|error| refuse(&error)),
+    match typed.format {
+        None | Some(CONFIG_FORMAT) => toml::from_str(&text).map_err(|error| refuse(&error)),
         Some(other) => Err(refuse(&format!(
-            "this is a version {other} config, and geb reads version {CONFIG_VERSION}"
+            "this config has format {other}, and geb reads format {CONFIG_FORMAT}"
         ))),
     }
 }

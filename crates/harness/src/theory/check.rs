@@ -1,9 +1,10 @@
 //! Checking a planner's result before anyone sees it.
 
+use geb_lang::proof::{BadStep, ExplainError};
 use geb_lang::{Expr, Term, same_truth_table};
 use geb_plan::{PlanError, StopReason, replay};
 
-use super::{CostModel, Outcome, Theory};
+use super::{CostModel, Goal, Outcome, Theory};
 
 /// Sums of the same costs in another order differ by less than this fraction.
 const ROUNDING: f64 = 1e-9;
@@ -11,7 +12,7 @@ const ROUNDING: f64 = 1e-9;
 /// Why a result cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum CheckError {
-    /// The rules made two different constants equal. The fault is the rules', not the planner's.
+    /// The rules made two different constants equal. The message names them.
     #[error("{0}")]
     Unsound(String),
     /// The term does not cost what the planner said.
@@ -31,6 +32,12 @@ pub enum CheckError {
     /// The plan runs, but does not make the result equal to the input.
     #[error("the plan does not lead from the input to the result")]
     NotDerived,
+    /// The steps could not be found.
+    #[error("cannot explain the result: {0}")]
+    Explain(#[from] ExplainError),
+    /// The checker refused a step.
+    #[error(transparent)]
+    Step(#[from] BadStep),
 }
 
 impl Theory {
@@ -49,14 +56,23 @@ impl Theory {
     /// The checks that need no e-graph: no contradiction, the cost, and the truth table.
     pub fn check_answer(&self, term: &Term, outcome: &Outcome) -> Result<(), CheckError> {
         if let StopReason::Fault(fault) = &outcome.stop_reason {
-            return Err(CheckError::Unsound(fault.clone()));
+            return Err(self.blame(Goal::Optimize(term), &outcome.plan, fault));
         }
         let result = outcome.terms.term(0);
         let (reported, actual) = (outcome.cost, self.cost(term, &result));
         if !reported.is_finite() || (reported - actual).abs() > ROUNDING * actual {
             return Err(CheckError::Cost { reported, actual });
         }
-        self.check_truth_table(term, &term.expr, &result)
+        match self.refutes(term, &term.expr, &result) {
+            true => Err(CheckError::TruthTable),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether truth tables show that the rules can never make two expressions over a term's
+    /// operators equal.
+    pub fn refutes(&self, term: &Term, a: &Expr, b: &Expr) -> bool {
+        self.domain.is_boolean() && same_truth_table(&term.operators, a, b) == Some(false)
     }
 
     /// The cost of an expression over a term's operators, computed without an e-graph.
@@ -64,18 +80,6 @@ impl Theory {
         match self.extraction.as_ref().map(|extraction| extraction.model) {
             Some(CostModel::Dag) => self.domain.dag_cost(&term.operators, expr),
             Some(CostModel::Tree) | None => self.domain.tree_cost(&term.operators, expr),
-        }
-    }
-
-    pub(super) fn check_truth_table(
-        &self,
-        term: &Term,
-        a: &Expr,
-        b: &Expr,
-    ) -> Result<(), CheckError> {
-        match self.domain.is_boolean() && same_truth_table(&term.operators, a, b) == Some(false) {
-            true => Err(CheckError::TruthTable),
-            false => Ok(()),
         }
     }
 }

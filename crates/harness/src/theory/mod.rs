@@ -14,13 +14,14 @@
 //! ```
 
 mod check;
+mod explain;
 mod objective;
 
 use std::sync::Arc;
 
 pub use check::CheckError;
 use geb_extract::Extractor;
-use geb_lang::{Analysis, Contradiction, Domain, Node, Term, node_cost};
+use geb_lang::{Analysis, Contradiction, Domain, EGraph, Node, Operators, Term, node_cost};
 use geb_plan::{MergeRoots, NodeCost, Rules};
 use objective::ByExtractor;
 pub use objective::CostModel;
@@ -65,16 +66,36 @@ impl Theory {
 
     /// The problem of making a term cheap.
     pub fn problem(&self, term: &Term) -> Problem {
-        self.costed(term, self.rules.clone(), self.domain.analysis(term))
+        self.pose(
+            Goal::Optimize(term),
+            self.rules.clone(),
+            self.domain.analysis(term),
+        )
     }
 
     /// The problem of proving two terms equal. `right` must have been read beside `left`.
     pub fn proof_problem(&self, left: &Term, right: &Term) -> Problem {
-        merging(left, right, self.rules.clone(), self.domain.analysis(right))
+        self.pose(
+            Goal::Prove(left, right),
+            self.rules.clone(),
+            self.domain.analysis(right),
+        )
     }
 
-    fn costed(&self, term: &Term, rules: Rules<Node, Analysis>, analysis: Analysis) -> Problem {
-        let problem = consistent(term, rules, analysis)
+    fn pose(&self, goal: Goal, rules: Rules<Node, Analysis>, analysis: Analysis) -> Problem {
+        let operators = goal.last().operators.clone();
+        let problem =
+            Problem::new(rules, analysis).with_check(move |egraph| consistent(&operators, egraph));
+        let term = match goal {
+            Goal::Optimize(term) => term,
+            Goal::Prove(left, right) => {
+                return problem
+                    .with_expr(&left.expr)
+                    .with_expr(&right.expr)
+                    .with_objective(MergeRoots);
+            }
+        };
+        let problem = problem
             .with_expr(&term.expr)
             .with_lower_bound(self.domain.least_cost(&term.operators));
         match &self.extraction {
@@ -85,21 +106,26 @@ impl Theory {
     }
 }
 
-fn merging(left: &Term, right: &Term, rules: Rules<Node, Analysis>, analysis: Analysis) -> Problem {
-    consistent(right, rules, analysis)
-        .with_expr(&left.expr)
-        .with_expr(&right.expr)
-        .with_objective(MergeRoots)
+#[derive(Clone, Copy)]
+enum Goal<'a> {
+    Optimize(&'a Term),
+    Prove(&'a Term, &'a Term),
 }
 
-/// A problem that stops when two different constants become equal.
-fn consistent(term: &Term, rules: Rules<Node, Analysis>, analysis: Analysis) -> Problem {
-    let operators = term.operators.clone();
-    Problem::new(rules, analysis).with_check(move |egraph| match egraph.analysis.contradiction() {
-        None => Ok(()),
-        Some(Contradiction(a, b)) => {
+impl<'a> Goal<'a> {
+    /// The term whose operators cover the whole problem.
+    fn last(self) -> &'a Term {
+        let (Self::Optimize(term) | Self::Prove(_, term)) = self;
+        term
+    }
+}
+
+fn consistent(operators: &Operators, egraph: &EGraph) -> Result<(), String> {
+    egraph
+        .analysis
+        .contradiction()
+        .map_or(Ok(()), |Contradiction(a, b)| {
             let [a, b] = [a, b].map(|constant| operators.print(&constant.expr()));
             Err(format!("the rules are unsound: they make {a} equal to {b}"))
-        }
-    })
+        })
 }

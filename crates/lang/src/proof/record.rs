@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use egg::{ENodeOrVar, Id, Language, PatternAst, Subst};
 
 use crate::analysis::{literal, witness};
-use crate::term::Arena;
+use crate::term::{Arena, add_each};
 use crate::{EGraph, Node, Rule};
 
 /// Why two terms are equal.
@@ -34,7 +34,6 @@ pub(super) struct Log {
 }
 
 #[derive(Clone, Copy, Debug)]
-#[expect(dead_code)]
 pub(super) struct Equation {
     pub left: Id,
     pub right: Id,
@@ -54,7 +53,7 @@ impl Recorder {
     /// The witness to keep when two classes merge. Small witnesses give small steps.
     pub(crate) fn smaller(&self, a: Id, b: Id) -> Id {
         let log = self.log();
-        std::cmp::min_by_key(a, b, |&term| (log.sizes[usize::from(term)], term))
+        std::cmp::min_by_key(a, b, |&term| (log.size(term), term))
     }
 
     /// A term for each variable of a match: its constant if it has one, so that guards can be checked.
@@ -103,6 +102,14 @@ impl Log {
             self.sizes.push(size);
         }
         term
+    }
+
+    pub fn add_expr(&mut self, expr: &[Node]) -> Id {
+        add_each(expr, |node| self.add(node))
+    }
+
+    pub fn size(&self, term: Id) -> u32 {
+        self.sizes[usize::from(term)]
     }
 
     fn plainest(&mut self, egraph: &EGraph, class: Id) -> Id {

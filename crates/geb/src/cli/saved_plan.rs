@@ -1,0 +1,98 @@
+//! The file of `--save-plan`: JSON lines, a header and then one plan for each term.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use geb_lang::Domain;
+use geb_plan::Plan;
+use serde::{Deserialize, Serialize};
+use serde_json::{Deserializer, Value};
+
+use super::cost::CostArgs;
+use super::{Error, Result};
+
+const VERSION: u64 = 1;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// What all the plans of a file were made for.
+#[derive(Deserialize, Serialize)]
+pub struct Header {
+    version: u64,
+    /// The built-in domain's name, or the rule file's path.
+    pub source: String,
+    pub built_in: bool,
+    /// [`Domain::description`].
+    rules: Vec<String>,
+    pub cost: CostArgs,
+    pub planner: String,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct SavedPlan {
+    pub name: String,
+    pub input: String,
+    pub term: String,
+    pub plan: Plan,
+}
+
+impl Header {
+    pub fn new(domain: &Domain, built_in: bool, cost: &CostArgs, planner: &str) -> Self {
+        Self {
+            version: VERSION,
+            source: domain.name().to_owned(),
+            built_in,
+            rules: domain.description(),
+            cost: cost.clone(),
+            planner: planner.to_owned(),
+        }
+    }
+
+    /// Refuses other rules, naming the first difference.
+    pub fn check_rules(&self, domain: &Domain) -> Result {
+        let (saved, given) = (&self.rules, domain.description());
+        if *saved == given {
+            return Ok(());
+        }
+        let same = saved.iter().zip(&given).take_while(|(a, b)| a == b).count();
+        let line = |lines: &[String]| {
+            lines
+                .get(same)
+                .map_or("nothing".to_owned(), |line| format!("`{line}`"))
+        };
+        Err(Error::bad_input(format!(
+            "the plan was made for other rules, from {}: it has {} where {} has {}",
+            self.source,
+            line(saved),
+            domain.name(),
+            line(&given),
+        )))
+    }
+}
+
+/// The header, and the plans one at a time.
+pub fn read(path: &Path) -> Result<(Header, impl Iterator<Item = Result<SavedPlan>>)> {
+    let refuse = move |why: &dyn std::fmt::Display| Error::bad_input(why).about(path.display());
+    let malformed = move |error: serde_json::Error| refuse(&format!("not a saved plan: {error}"));
+    let mut file = BufReader::new(File::open(path).map_err(|error| refuse(&error))?);
+    if file
+        .fill_buf()
+        .map_err(|error| refuse(&error))?
+        .starts_with(BYTE_ORDER_MARK)
+    {
+        file.consume(BYTE_ORDER_MARK.len());
+    }
+    let mut json = Deserializer::from_reader(file);
+    // Another version may have other fields, so look at the version first.
+    let header = Value::deserialize(&mut json).map_err(malformed)?;
+    if let Some(version) = header.get("version").filter(|version| **version != VERSION) {
+        return Err(refuse(&format!(
+            "this is a version {version} plan, and geb reads version {VERSION}"
+        )));
+    }
+    let header = Header::deserialize(header).map_err(malformed)?;
+    Ok((
+        header,
+        json.into_iter().map(move |plan| plan.map_err(malformed)),
+    ))
+}
