@@ -21,6 +21,9 @@ pub enum Command {
     /// Run jobs for `bench`
     #[command(hide = true)]
     Worker,
+    /// Run one extractor where it can be stopped
+    #[command(hide = true)]
+    ExtractWorker,
 }
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.

@@ -17,7 +17,9 @@ pub struct Harness {
 impl Default for Harness {
     /// The built-in kinds, one a line.
     fn default() -> Self {
-        Self { kinds: Vec::new() }.with(crate::Planning::default())
+        Self { kinds: Vec::new() }
+            .with(crate::Planning::default())
+            .with(crate::Extracting::default())
     }
 }
 
@@ -54,6 +56,7 @@ impl Harness {
             Command::Compare(compare) => compare.run(self),
             Command::Merge(merge) => merge.run(self),
             Command::Worker => worker::serve(self),
+            Command::ExtractWorker => crate::extraction::serve(),
         }
     }
 

@@ -4,6 +4,7 @@ mod artifacts;
 mod cost;
 mod dot;
 mod error;
+mod extract;
 mod generate;
 mod input;
 mod interrupt;
@@ -40,6 +41,8 @@ enum Command {
     Prove(Box<prove::Prove>),
     /// Run saved plans again, with no search
     Replay(replay::Replay),
+    /// Find the cheapest terms of an e-graph in a JSON file
+    Extract(extract::Extract),
     /// Print seeded random terms
     Gen(generate::Generate),
     #[command(flatten)]
@@ -56,6 +59,7 @@ pub fn main() -> ExitCode {
         Command::Optimize(command) => command.run(),
         Command::Prove(command) => command.run(),
         Command::Replay(command) => command.run(),
+        Command::Extract(command) => command.run(),
         Command::Gen(command) => command.run(),
         Command::Harness(command) => Harness::default().run(&command).map_err(Error::from),
         Command::Completions { shell } => completions(shell),

@@ -1,0 +1,128 @@
+//! The charts of an extraction benchmark.
+
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+
+use super::columns::{DAG, SECONDS};
+use crate::chart::standard::{by_input, each_series, of_sweeps, profile};
+use crate::chart::{Axis, Chart, Heatmap, Mark, Marks, Series};
+use crate::stats::{Estimate, ratio};
+use crate::{Run, group_by, select};
+
+pub(super) fn all(runs: &[&Run]) -> Vec<Chart> {
+    let programs = select(runs, |run| matches!(run.text("extractor"), "lp" | "ilp"));
+    // A ratio means nothing where costs can be negative.
+    let least = least_costs(runs);
+    let positive = select(runs, |run| {
+        least.get(&run.input()).is_some_and(|&cost| cost > 0.0)
+    });
+    let mut costs = profile(&positive, &DAG);
+    costs.note += " Leaves out e-graphs whose best cost is not positive.";
+    let mut charts = vec![
+        against_greedy(&positive).named("cost", "DAG cost, relative to greedy extraction"),
+        roundings(&positive).named("lp-ilp-cost", "LP rounding against ILP: cost"),
+        by_input(&programs, &SECONDS, None).named("lp-ilp-time", "LP against ILP: solver time"),
+        gaps(runs, &least).named("gap", "Gap to the best answer, by family"),
+        costs.named("profile", "Performance profile: DAG cost"),
+        profile(runs, &SECONDS).named("time-profile", "Performance profile: time"),
+    ];
+    charts.extend(of_sweeps(&positive, &[DAG, SECONDS]));
+    charts
+}
+
+type LeastCosts<'a> = HashMap<(&'a str, &'a str), f64>;
+
+fn least_costs<'a>(runs: &[&'a Run]) -> LeastCosts<'a> {
+    let least = |(input, runs): (_, Vec<&Run>)| {
+        Some((
+            input,
+            runs.iter()
+                .filter_map(|run| run.value(DAG.name))
+                .reduce(f64::min)?,
+        ))
+    };
+    group_by(runs, Run::input)
+        .into_iter()
+        .filter_map(least)
+        .collect()
+}
+
+fn against_greedy(runs: &[&Run]) -> Chart {
+    let suites = suites(runs);
+    let series = each_series(runs, &[], |runs| relative(runs, DAG.name, &suites));
+    relative_chart(&suites, series, "")
+}
+
+/// The LP's plain rounding beside the ILP's answer and the bound that the LP promised.
+fn roundings(runs: &[&Run]) -> Chart {
+    let suites = suites(runs);
+    let parts = [
+        ("LP relaxation", "input", "lp", "relaxation"),
+        ("one LP rounding", "lp", "lp", "repaired_rounding"),
+        ("ILP", "ilp", "ilp", DAG.name),
+    ];
+    let series = parts.map(|(name, family, extractor, column)| {
+        let runs = select(runs, |run| run.text("extractor") == extractor);
+        Series::new(name, family, relative(&runs, column, &suites))
+    });
+    let note = " The relaxation is a bound, not an answer. LPs not solved in time are left out.";
+    relative_chart(&suites, series.into(), note)
+}
+
+fn relative_chart(suites: &IndexSet<&str>, series: Vec<Series>, note: &str) -> Chart {
+    let y = Axis::new("DAG cost over greedy's").linear();
+    Chart::new(
+        Marks::new(Mark::Bars, Axis::categories(suites), y, series).with_reference(1.0),
+        format!(
+            "Lower is better. Geometric mean and range over each family's e-graphs whose costs are positive.{note}"
+        ),
+    )
+}
+
+fn relative(runs: &[&Run], column: &str, suites: &IndexSet<&str>) -> Vec<(f64, Estimate)> {
+    let point = |(suite, runs): (&str, Vec<&Run>)| {
+        let of_run = |run: &&Run| ratio(run.value(column)?, run.value("dag_of_greedy")?);
+        let ratios: Vec<f64> = runs.iter().filter_map(of_run).collect();
+        Some((
+            suites.get_index_of(suite)? as f64,
+            Estimate::range(&ratios)?,
+        ))
+    };
+    group_by(runs, Run::suite)
+        .into_iter()
+        .filter_map(point)
+        .collect()
+}
+
+fn gaps(runs: &[&Run], least: &LeastCosts) -> Chart {
+    let (suites, methods) = (suites(runs), group_by(runs, Run::series));
+    let gap = |run: &&Run| {
+        let best = least.get(&run.input())?;
+        let excess = run.value(DAG.name)? - best;
+        Some(100.0 * (ratio(best.abs() + excess, best.abs())? - 1.0))
+    };
+    let cell = |suite: &str, runs: &[&Run]| {
+        let solvable = select(runs, |run| {
+            run.suite() == suite && least.contains_key(&run.input())
+        });
+        Some(Estimate::mean(&solvable.iter().map(gap).collect::<Option<Vec<_>>>()?)?.value)
+    };
+    let heatmap = Heatmap {
+        cells: suites
+            .iter()
+            .map(|suite| methods.values().map(|runs| cell(suite, runs)).collect())
+            .collect(),
+        row_label: "family".into(),
+        rows: suites.iter().map(|&suite| suite.to_owned()).collect(),
+        column_label: "extractor".into(),
+        columns: methods.keys().cloned().collect(),
+        value_label: "gap (%)".into(),
+    };
+    let note = "Lower is better. Mean excess over the least DAG cost in this run. Grey where a job failed.";
+    Chart::new(heatmap, note)
+}
+
+fn suites<'a>(runs: &[&'a Run]) -> IndexSet<&'a str> {
+    runs.iter().map(|run| run.suite()).collect()
+}
