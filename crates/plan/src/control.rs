@@ -60,7 +60,7 @@ impl Control {
     pub(crate) fn alarm(&self, deadline: Option<Instant>) -> Alarm {
         Alarm {
             deadline,
-            cancelled: self.cancelled.clone(),
+            flags: self.cancelled.iter().cloned().collect(),
         }
     }
 }
@@ -69,17 +69,29 @@ impl Control {
 #[derive(Clone, Debug, Default)]
 pub struct Alarm {
     deadline: Option<Instant>,
-    cancelled: Option<Arc<AtomicBool>>,
+    flags: Vec<Arc<AtomicBool>>,
+}
+
+/// Rings an [`Alarm`] early.
+pub(crate) struct Switch(Arc<AtomicBool>);
+
+impl Switch {
+    pub fn ring(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
 }
 
 impl Alarm {
+    /// A copy that also rings when the switch says so.
+    pub(crate) fn with_switch(&self) -> (Self, Switch) {
+        let (mut alarm, flag) = (self.clone(), Arc::default());
+        alarm.flags.push(Arc::clone(&flag));
+        (alarm, Switch(flag))
+    }
+
     /// Why to stop now, if there is a reason.
     pub fn ringing(&self) -> Option<StopReason> {
-        if self
-            .cancelled
-            .as_ref()
-            .is_some_and(|flag| flag.load(Ordering::Relaxed))
-        {
+        if self.flags.iter().any(|flag| flag.load(Ordering::Relaxed)) {
             return Some(StopReason::Cancelled);
         }
         self.deadline

@@ -1,7 +1,77 @@
 //! What the tree search needs to know about a problem.
 
+use serde::{Deserialize, Serialize};
+
+use crate::Alarm;
+
+/// A gym-like environment: states, a set of actions, and a cost to minimise.
+///
+/// Steps must be deterministic, because a state is stored as the actions that lead to it.
+/// An action that needs randomness carries its own seed.
+pub trait Environment: Send + Sync {
+    /// Everything that a step depends on.
+    type State: Clone + Send + Sync;
+    /// One step.
+    type Action: Copy + Send + Sync;
+
+    /// The state before any step.
+    fn reset(&self) -> Self::State;
+
+    /// How many kinds of action there are. The search numbers them from zero.
+    fn choices(&self) -> usize;
+
+    /// An action of one kind.
+    fn action(&self, choice: usize, seed: u64) -> Self::Action;
+
+    /// A name for a kind of action.
+    fn describe(&self, choice: usize) -> String;
+
+    /// Takes a step. A long one may give up when the alarm rings.
+    fn step(&self, state: &mut Self::State, action: Self::Action, alarm: &Alarm) -> Transition;
+
+    /// Takes a step of a rollout, or returns `None` to end the rollout before it.
+    fn rollout_step(
+        &self,
+        state: &mut Self::State,
+        action: Self::Action,
+        alarm: &Alarm,
+    ) -> Option<Transition> {
+        Some(self.step(state, action, alarm))
+    }
+
+    /// What the search minimises.
+    fn cost(&self, state: &Self::State) -> f64;
+
+    /// The reward for going from one cost to the cost of `state`. The default is the paper's.
+    fn reward(&self, _state: &Self::State, from: f64, to: f64) -> f64 {
+        paper_reward(from, to)
+    }
+
+    /// A cost at which the search stops.
+    fn lower_bound(&self) -> f64 {
+        f64::NEG_INFINITY
+    }
+
+    /// A hash that is equal for states that are as good as the same, if there is one.
+    fn fingerprint(&self, _state: &Self::State) -> Option<u64> {
+        None
+    }
+
+    /// The size and health of a state.
+    fn measure(&self, state: &Self::State) -> Measures {
+        Measures {
+            bytes: size_of_val(state),
+            ..Measures::default()
+        }
+    }
+}
+
+pub(crate) fn paper_reward(from: f64, to: f64) -> f64 {
+    (from - to).max(0.0)
+}
+
 /// What a step did to a state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Transition {
     /// Nothing: the action is pruned.
     Unchanged,
@@ -9,4 +79,19 @@ pub enum Transition {
     Changed,
     /// The episode is over.
     Ended,
+    /// The alarm rang, and the state is of no use.
+    Interrupted,
+}
+
+/// The size and health of a state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Measures {
+    /// About how much memory a snapshot takes.
+    pub bytes: usize,
+    /// The most live e-nodes on the way here.
+    pub peak_nodes: usize,
+    /// The work done on the way here, in units that stand in for time and never vary.
+    pub work: u64,
+    /// Whether the problem's check has failed.
+    pub faulty: bool,
 }

@@ -1,5 +1,7 @@
 //! Planning which rewrites an e-graph gets under a node limit.
 
+#![allow(dead_code, unused_imports)]
+
 mod bounds;
 mod control;
 mod environment;
@@ -11,19 +13,20 @@ mod planners;
 mod problem;
 mod rewriting;
 mod run;
+pub mod search;
 mod settings;
 mod terms;
 
 pub use bounds::{PlanAnalysis, PlanLanguage};
 pub use control::{Alarm, Control, Progress};
-pub use environment::Transition;
+pub use environment::{Environment, Measures, Transition};
 pub use error::PlanError;
 pub use objective::{
     EggCost, Extraction, MergeRoots, NodeCost, Objective, Scalar, TermSize, chosen_terms,
 };
 pub use outcome::{ActionSummary, Gain, Outcome, RuleUse, Stage, StopReason, TreeNode};
 pub use plan::{Plan, Step, replay};
-pub use planners::{Planner, Planners, Pulse, StockEgg, Sweep};
+pub use planners::{Mcts, Planner, Planners, Pulse, RuleEnvironment, Stages, StockEgg, Sweep};
 pub use problem::Problem;
 pub use rewriting::{Rules, State};
 pub use run::Run;

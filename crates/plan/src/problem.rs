@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use egg::{EGraph, Id, RecExpr};
 
+use crate::environment::paper_reward;
 use crate::{Objective, PlanAnalysis, PlanError, PlanLanguage, Rules, State, TermSize};
 
 pub(crate) type Check<L, N> = dyn Fn(&EGraph<L, N>) -> Result<(), String> + Send + Sync;
+
+type Reward<L, N> = dyn Fn(&EGraph<L, N>, f64, f64) -> f64 + Send + Sync;
 
 /// Terms to optimise, the rules that may rewrite them, and the cost to minimise.
 #[derive(Clone)]
@@ -17,6 +20,7 @@ pub struct Problem<L: PlanLanguage, N: PlanAnalysis<L>> {
     objective: Arc<dyn Objective<L, N>>,
     lower_bound: Option<f64>,
     check: Option<Arc<Check<L, N>>>,
+    reward: Option<Arc<Reward<L, N>>>,
 }
 
 #[derive(Clone)]
@@ -44,6 +48,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Problem<L, N> {
             objective: Arc::new(TermSize),
             lower_bound: None,
             check: None,
+            reward: None,
         }
     }
 
@@ -78,6 +83,18 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Problem<L, N> {
         check: impl Fn(&EGraph<L, N>) -> Result<(), String> + Send + Sync + 'static,
     ) -> Self {
         self.check = Some(Arc::new(check));
+        self
+    }
+
+    /// Sets the tree search's reward, given an e-graph, an earlier cost and the e-graph's cost.
+    /// The earlier cost is the input's, or the last step's if each step is rewarded.
+    ///
+    /// The reward steers the search. The result is still the cheapest term that it saw.
+    pub fn with_reward(
+        mut self,
+        reward: impl Fn(&EGraph<L, N>, f64, f64) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        self.reward = Some(Arc::new(reward));
         self
     }
 
@@ -123,6 +140,13 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Problem<L, N> {
     /// A copy of the e-graph that everything is built on.
     pub(crate) fn base(&self) -> EGraph<L, N> {
         self.base.clone()
+    }
+
+    pub(crate) fn reward(&self, egraph: &EGraph<L, N>, from: f64, to: f64) -> f64 {
+        match &self.reward {
+            Some(reward) => reward(egraph, from, to),
+            None => paper_reward(from, to),
+        }
     }
 
     pub(crate) fn check(&self) -> Option<Arc<Check<L, N>>> {

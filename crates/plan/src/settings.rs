@@ -28,6 +28,9 @@ pub struct Settings {
     pub exploration: Option<f64>,
     /// `mcts`: the most steps in a rollout.
     pub max_sim_step: usize,
+    /// `mcts`: end a rollout before a growing rule that would overflow the e-graph. Such a last
+    /// step is the dearest of its rollout, and hardly ever gains.
+    pub cut_rollouts: bool,
     /// `mcts`: when the reward is paid.
     pub reward_timing: RewardTiming,
     /// `mcts`: the factor on a reward for each step that it lies ahead.
@@ -62,6 +65,7 @@ impl Default for Settings {
             in_flight: 8,
             exploration: None,
             max_sim_step: 20,
+            cut_rollouts: true,
             reward_timing: RewardTiming::End,
             discount: 1.0,
             reuse_subtree: true,
@@ -75,11 +79,12 @@ impl Settings {
     /// The largest node limit. An e-graph of this size takes some gigabytes.
     pub const MAX_NODE_LIMIT: usize = 50_000_000;
 
-    /// The paper's search: a fresh tree for each action, no merging, and 22 leaves in flight.
+    /// The paper's search: a fresh tree for each action, no merging, whole rollouts, and 22 leaves in flight.
     pub fn paper() -> Self {
         Self {
             budget: Some(512),
             in_flight: 22,
+            cut_rollouts: false,
             reuse_subtree: false,
             merge_states: false,
             ..Self::default()

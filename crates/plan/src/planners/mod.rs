@@ -1,10 +1,12 @@
 //! The planners, and the list that finds them by name.
 
+mod mcts;
 mod stock;
 mod sweep;
 
 use std::sync::Arc;
 
+pub use mcts::{Mcts, RuleEnvironment, Stages};
 pub use stock::{Pulse, StockEgg};
 pub use sweep::Sweep;
 
@@ -33,7 +35,11 @@ pub struct Planners<L: PlanLanguage, N: PlanAnalysis<L>>(Vec<Arc<dyn Planner<L, 
 
 impl<L: PlanLanguage, N: PlanAnalysis<L>> Default for Planners<L, N> {
     fn default() -> Self {
-        Self(Vec::new()).with(Sweep).with(StockEgg).with(Pulse)
+        Self(Vec::new())
+            .with(Mcts::default())
+            .with(Sweep)
+            .with(StockEgg)
+            .with(Pulse)
     }
 }
 

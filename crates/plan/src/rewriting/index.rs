@@ -138,6 +138,16 @@ impl Index {
         index
     }
 
+    /// Puts each group's `breadth` nodes of least rank first.
+    pub fn put_first(&mut self, breadth: usize, mut rank: impl FnMut(f32) -> u32) {
+        for group in &self.groups {
+            if group.nodes.len() > breadth {
+                self.nodes[group.nodes.start as usize..group.nodes.end as usize]
+                    .sort_by_cached_key(|node| rank(node.excess));
+            }
+        }
+    }
+
     pub fn classes(&self) -> &[Id] {
         &self.classes
     }

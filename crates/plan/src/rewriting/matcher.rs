@@ -24,7 +24,7 @@ enum Instruction {
 pub(crate) struct Program {
     instructions: Vec<Instruction>,
     pub variables: Vec<(Var, usize)>,
-    registers: usize,
+    pub registers: usize,
 }
 
 impl Program {
@@ -69,88 +69,103 @@ impl Program {
 }
 
 /// Programs merged into a trie, so that rules with a common start share its work.
-#[derive(Default)]
 pub(crate) struct Matcher {
-    root: Branch,
+    /// The root first, and every branch before those it leads to.
+    branches: Vec<Branch>,
     registers: usize,
 }
 
 #[derive(Default)]
 struct Branch {
     matched: Vec<usize>,
-    next: Vec<(Instruction, Branch)>,
+    next: Vec<(Instruction, usize)>,
 }
 
 impl Matcher {
     pub fn new<'a>(programs: impl IntoIterator<Item = (usize, &'a Program)>) -> Self {
-        let mut matcher = Self::default();
+        let mut branches = vec![Branch::default()];
+        let mut registers = 1;
         for (rule, program) in programs {
-            matcher.registers = matcher.registers.max(program.registers);
-            let mut branch = &mut matcher.root;
+            registers = registers.max(program.registers);
+            let mut at = 0;
             for &instruction in &program.instructions {
-                let known = branch
+                let known = branches[at]
                     .next
                     .iter()
-                    .position(|(other, _)| *other == instruction);
-                let place = known.unwrap_or_else(|| {
-                    branch.next.push((instruction, Branch::default()));
-                    branch.next.len() - 1
+                    .find(|(other, _)| *other == instruction);
+                at = known.map(|&(_, next)| next).unwrap_or_else(|| {
+                    let new = branches.len();
+                    branches[at].next.push((instruction, new));
+                    branches.push(Branch::default());
+                    new
                 });
-                branch = &mut branch.next[place].1;
             }
-            branch.matched.push(rule);
+            branches[at].matched.push(rule);
         }
-        matcher
+        Self {
+            branches,
+            registers,
+        }
     }
 
-    /// Starts a search that may look at `fuel` nodes.
-    pub fn scan<'a>(&'a self, index: &'a Index, fuel: usize) -> Scan<'a> {
-        let registers = vec![Id::from(0); self.registers.max(1)];
+    /// Starts a search that may skip a rule's matches whose slack is above its `reach`.
+    pub fn scan<'a>(&'a self, index: &'a Index, reach: impl Fn(usize) -> f32) -> Scan<'a> {
+        let mut reaches = vec![f32::NEG_INFINITY; self.branches.len()];
+        for (at, branch) in self.branches.iter().enumerate().rev() {
+            let below = branch.next.iter().map(|&(_, next)| reaches[next]);
+            let here = branch.matched.iter().map(|&rule| reach(rule));
+            reaches[at] = below.chain(here).fold(f32::NEG_INFINITY, f32::max);
+        }
+        let registers = vec![Id::from(0); self.registers];
         Scan {
-            root: &self.root,
+            branches: &self.branches,
+            reaches,
             index,
             registers,
-            fuel,
+            fuel: 0,
+            breadth: usize::MAX,
         }
     }
 }
 
 /// A search in progress.
 pub(crate) struct Scan<'a> {
-    root: &'a Branch,
+    branches: &'a [Branch],
+    reaches: Vec<f32>,
     index: &'a Index,
     registers: Vec<Id>,
-    fuel: usize,
+    /// How many more nodes it may look at.
+    pub fuel: usize,
+    /// How many nodes of one operator it tries in a class below the top of a pattern.
+    pub breadth: usize,
 }
 
+/// Takes a match's rule, registers and slack.
+pub(crate) trait Found: FnMut(usize, &[Id], f32) -> ControlFlow<()> {}
+
+impl<F: FnMut(usize, &[Id], f32) -> ControlFlow<()>> Found for F {}
+
 impl Scan<'_> {
-    /// Calls `found` with the rule and registers of every match at `class` whose nodes' excess
-    /// adds up to at most `allowance`. Breaks when `found` does, or the fuel is gone.
+    /// Reports the matches at a class. The slack of one is the class's plus its nodes' excess.
+    /// Breaks when `found` does, or the fuel is gone.
     #[inline]
-    pub fn class(
-        &mut self,
-        class: Id,
-        allowance: f32,
-        found: &mut impl FnMut(usize, &[Id]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    pub fn class(&mut self, class: Id, slack: f32, found: &mut impl Found) -> ControlFlow<()> {
         self.registers[0] = class;
-        self.follow(self.root, allowance, found)
+        self.follow(0, slack, found)
     }
 
-    fn follow(
-        &mut self,
-        branch: &Branch,
-        allowance: f32,
-        found: &mut impl FnMut(usize, &[Id]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    fn follow(&mut self, branch: usize, slack: f32, found: &mut impl Found) -> ControlFlow<()> {
+        let branch = &self.branches[branch];
         for &rule in &branch.matched {
-            found(rule, &self.registers)?;
+            found(rule, &self.registers, slack)?;
         }
-        for (instruction, next) in &branch.next {
-            match *instruction {
+        for &(instruction, next) in &branch.next {
+            let reach = self.reaches[next];
+            match instruction {
+                _ if slack > reach => {}
                 Instruction::Compare(a, b) => {
                     if self.registers[a] == self.registers[b] {
-                        self.follow(next, allowance, found)?;
+                        self.follow(next, slack, found)?;
                     }
                 }
                 Instruction::Bind {
@@ -160,18 +175,23 @@ impl Scan<'_> {
                     out,
                 } => {
                     let nodes = self.index.nodes(self.registers[class], operator);
+                    let nodes = if class == 0 {
+                        nodes
+                    } else {
+                        &nodes[..nodes.len().min(self.breadth)]
+                    };
                     let Some(fuel) = self.fuel.checked_sub(nodes.len()) else {
                         return ControlFlow::Break(());
                     };
                     self.fuel = fuel;
                     for &node in nodes {
-                        if node.excess <= allowance {
+                        if slack + node.excess <= reach {
                             let children = self.index.children(node, arity);
                             for (register, &child) in self.registers[out..].iter_mut().zip(children)
                             {
                                 *register = child;
                             }
-                            self.follow(next, allowance - node.excess, found)?;
+                            self.follow(next, slack + node.excess, found)?;
                         }
                     }
                 }

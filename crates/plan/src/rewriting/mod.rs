@@ -4,8 +4,13 @@ mod index;
 mod matcher;
 mod rule_step;
 mod rules;
+mod shape;
 mod state;
 mod stock_egg;
 
+pub(crate) use index::Index;
+pub(crate) use rule_step::Overflow;
 pub use rules::Rules;
+pub(crate) use shape::{Part, Presence};
+pub(crate) use state::Match;
 pub use state::State;

@@ -6,13 +6,20 @@ use std::sync::Arc;
 use egg::Id;
 
 use super::index::Index;
-use super::rules::{Presence, Shape};
-use super::state::Match;
+use super::shape::{Presence, Shape};
+use super::state::{Match, extent};
 use crate::{PlanAnalysis, PlanLanguage, Problem, State, Transition};
 
 /// Bounds on the work of one step, for each node of the limit. They leave no stragglers.
 const MATCHES_PER_NODE: usize = 4;
 const FUEL_PER_NODE: usize = 256;
+
+/// What to do with a growing rule that has more matches than the e-graph has room for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Overflow {
+    Fill,
+    Decline,
+}
 
 impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
     /// Applies a rule's matches until the e-graph holds `node_limit` live nodes, and rebuilds.
@@ -25,10 +32,22 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         rule: usize,
         node_limit: usize,
     ) -> Transition {
+        self.try_rule(problem, rule, node_limit, Overflow::Fill)
+            .unwrap_or(Transition::Ended)
+    }
+
+    /// `None` if the rule was declined, and the e-graph is untouched.
+    pub(crate) fn try_rule(
+        &mut self,
+        problem: &Problem<L, N>,
+        rule: usize,
+        node_limit: usize,
+        overflow: Overflow,
+    ) -> Option<Transition> {
         let rules = problem.rules();
         let most = node_limit.saturating_mul(MATCHES_PER_NODE);
         let (mut matches, complete) = match rules.shape(rule) {
-            Some(shape) => self.new_matches(problem, shape, node_limit),
+            Some(shape) => self.new_matches(problem, shape, node_limit, overflow)?,
             None => {
                 let matches = self.search(rules, rule, most);
                 let complete = matches.len() < most;
@@ -37,13 +56,15 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         };
         self.confirm(rules, &mut matches, most);
         let applied = self.apply(problem, matches, node_limit);
-        if applied.full || self.fault().is_some() || !(applied.changed || complete) {
-            Transition::Ended
-        } else if applied.changed {
-            Transition::Changed
-        } else {
-            Transition::Unchanged
-        }
+        Some(
+            if applied.full || self.fault().is_some() || !(applied.changed || complete) {
+                Transition::Ended
+            } else if applied.changed {
+                Transition::Changed
+            } else {
+                Transition::Unchanged
+            },
+        )
     }
 
     /// The matches that are not in the e-graph yet, and whether that is all of them.
@@ -52,41 +73,40 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         problem: &Problem<L, N>,
         shape: &Shape<L>,
         node_limit: usize,
-    ) -> (Vec<Match>, bool) {
-        // Some matches turn out to add the same node, so filling the room takes more than one each.
-        let mut room = 2 * node_limit.saturating_sub(self.live_nodes()) + 1;
+        overflow: Overflow,
+    ) -> Option<(Vec<Match>, bool)> {
+        let room = node_limit.saturating_sub(self.live_nodes());
         let most = node_limit.saturating_mul(MATCHES_PER_NODE);
+        let may_decline = overflow == Overflow::Decline && !shape.shrinks;
         let egraph = &self.egraph;
         let index = self.index.get_or_insert_with(|| {
             Arc::new(Index::new(egraph, problem.rules().operators(), |_, _| 0.0))
         });
-        let mut matches = Vec::new();
-        let mut scratch = Vec::new();
-        let mut found = |rule, registers: &[Id]| {
+        let (mut matches, mut scratch, mut new_nodes) = (Vec::new(), Vec::new(), 0);
+        let mut found = |rule, registers: &[Id], _| {
             let class = registers[0];
             match shape.presence(egraph, registers, &mut scratch) {
                 Presence::Whole(id) if id == class => return ControlFlow::Continue(()),
-                Presence::Partial if shape.right.is_some() => room -= 1,
-                _ => {}
+                Presence::Lacks(nodes) => new_nodes += nodes,
+                Presence::Whole(_) | Presence::Unknown => {}
             }
             matches.push(Match {
                 rule,
                 class,
                 subst: shape.substitution(registers),
             });
-            match room > 0 && matches.len() < most {
-                true => ControlFlow::Continue(()),
-                false => ControlFlow::Break(()),
+            match matches.len() >= most || (may_decline && new_nodes > room) {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
             }
         };
-        let mut scan = shape
-            .matcher
-            .scan(index, node_limit.saturating_mul(FUEL_PER_NODE));
+        let mut scan = shape.matcher.scan(index, |_| 0.0);
+        scan.fuel = node_limit.saturating_mul(FUEL_PER_NODE);
         let flow = index
             .classes()
             .iter()
             .try_for_each(|&class| scan.class(class, 0.0, &mut found));
-        (matches, flow.is_continue())
+        (!may_decline || new_nodes <= room).then_some((matches, flow.is_continue()))
     }
 
     /// Applies all of a rule's matches, as egg does, and says whether the e-graph changed.
@@ -95,11 +115,11 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
     /// If the problem has no rule at this position.
     pub fn apply_rule_unbounded(&mut self, problem: &Problem<L, N>, rule: usize) -> bool {
         let rewrite = &problem.rules().rewrites()[rule];
-        let before = (self.egraph.nodes().len(), self.egraph.number_of_classes());
+        let before = extent(&self.egraph);
         let matches = rewrite.search(&self.egraph);
         let instances = rewrite.apply(&mut self.egraph, &matches).len();
         self.rebuild(problem);
-        let changed = before != (self.egraph.nodes().len(), self.egraph.number_of_classes());
+        let changed = before != extent(&self.egraph);
         if changed {
             self.rule_uses[rule].steps += 1;
             self.rule_uses[rule].instances += instances as u64;

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use egg::{Analysis, EGraph, ENodeOrVar, Id, Language, PatternAst, Rewrite, Subst, Var};
+use egg::{EGraph, Language, Rewrite};
 
 use super::index::Operators;
 use super::matcher::{Matcher, Program};
+use super::shape::Shape;
 use crate::{PlanAnalysis, PlanLanguage};
 
 /// egg rewrites, ready for planning. Cloning is cheap, so build it once for many problems.
@@ -19,31 +20,7 @@ struct Compiled<L: Language, N> {
     /// `None` for a rule whose searcher shows no pattern.
     shapes: Vec<Option<Shape<L>>>,
     operators: Operators<L>,
-}
-
-/// What the patterns of a rule tell about it.
-pub(crate) struct Shape<L> {
-    /// Finds the left side.
-    pub matcher: Matcher,
-    /// The register that holds each variable after a match.
-    pub variables: Vec<(Var, usize)>,
-    /// `None` if the applier shows no pattern.
-    pub right: Option<Vec<RightPart<L>>>,
-}
-
-/// One node of a right side, children first.
-pub(crate) enum RightPart<L> {
-    Register(usize),
-    Node(L),
-}
-
-/// How much of a rule instance's right side an e-graph has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Presence {
-    /// All of it, in this class.
-    Whole(Id),
-    /// Applying it adds a node, or may.
-    Partial,
+    matcher: Matcher,
 }
 
 impl<L: Language, N> Clone for Rules<L, N> {
@@ -69,11 +46,18 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Rules<L, N> {
                 ))
             })
             .collect();
-        let shapes = (rewrites.iter().zip(&programs).enumerate())
+        let shapes: Vec<_> = (rewrites.iter().zip(&programs).enumerate())
             .map(|(rule, (rewrite, program))| Shape::new(rule, rewrite, program.as_ref()?))
             .collect();
+        let shaped = programs
+            .iter()
+            .enumerate()
+            .filter(|&(rule, _)| shapes[rule].is_some());
+        let matcher =
+            Matcher::new(shaped.filter_map(|(rule, program)| Some((rule, program.as_ref()?))));
         Self {
             compiled: Arc::new(Compiled {
+                matcher,
                 rewrites,
                 shapes,
                 operators,
@@ -108,82 +92,16 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Rules<L, N> {
         self.compiled.shapes[rule].as_ref()
     }
 
+    /// Matches every rule that has a shape.
+    pub(crate) fn matcher(&self) -> &Matcher {
+        &self.compiled.matcher
+    }
+
     pub(crate) fn operators(&self) -> &Operators<L> {
         &self.compiled.operators
     }
 
     pub(crate) fn need_confirming(&self, egraph: &EGraph<L, N>) -> bool {
         !self.patterns_are_plain || !egraph.analysis.allow_ematching_cycles()
-    }
-}
-
-impl<L: Language> Shape<L> {
-    /// `None` if the searcher binds more than its pattern shows.
-    fn new<N: Analysis<L>>(
-        rule: usize,
-        rewrite: &Rewrite<L, N>,
-        program: &Program,
-    ) -> Option<Self> {
-        let register = |var: &Var| {
-            program
-                .variables
-                .iter()
-                .find(|(v, _)| v == var)
-                .map(|v| v.1)
-        };
-        if !rewrite
-            .searcher
-            .vars()
-            .iter()
-            .all(|var| register(var).is_some())
-        {
-            return None;
-        }
-        let right = |pattern: &PatternAst<L>| {
-            pattern
-                .iter()
-                .map(|part| match part {
-                    ENodeOrVar::Var(var) => register(var).map(RightPart::Register),
-                    ENodeOrVar::ENode(node) => Some(RightPart::Node(node.clone())),
-                })
-                .collect()
-        };
-        Some(Self {
-            matcher: Matcher::new([(rule, program)]),
-            variables: program.variables.clone(),
-            right: rewrite.applier.get_pattern_ast().and_then(right),
-        })
-    }
-
-    pub fn substitution(&self, registers: &[Id]) -> Subst {
-        let mut subst = Subst::with_capacity(self.variables.len());
-        for &(var, register) in &self.variables {
-            subst.insert(var, registers[register]);
-        }
-        subst
-    }
-
-    /// Looks the right side up. `ids` is scratch space.
-    pub fn presence<N: Analysis<L>>(
-        &self,
-        egraph: &EGraph<L, N>,
-        registers: &[Id],
-        ids: &mut Vec<Id>,
-    ) -> Presence {
-        ids.clear();
-        for part in self.right.iter().flatten() {
-            let found = match part {
-                RightPart::Register(register) => Some(registers[*register]),
-                RightPart::Node(node) => {
-                    egraph.lookup(node.clone().map_children(|child| ids[usize::from(child)]))
-                }
-            };
-            match found {
-                Some(id) => ids.push(id),
-                None => return Presence::Partial,
-            }
-        }
-        ids.last()
-            .map_or(Presence::Partial, |&id| Presence::Whole(id))
     }
 }

@@ -8,7 +8,7 @@ use egg::{EGraph, Id, SearchMatches, Subst};
 use rustc_hash::FxBuildHasher;
 
 use super::index::Index;
-use crate::{Extraction, PlanAnalysis, PlanLanguage, Problem, RuleUse, Rules};
+use crate::{Extraction, Measures, PlanAnalysis, PlanLanguage, Problem, RuleUse, Rules};
 
 /// A rebuilt e-graph with its roots, and the tally of what built it.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct State<L: PlanLanguage, N: PlanAnalysis<L>> {
     live_nodes: usize,
     pub(super) peak_nodes: usize,
     pub(super) rule_uses: Vec<RuleUse>,
+    /// Nodes rebuilt and matches looked at.
+    pub(crate) work: u64,
     fault: Option<String>,
     /// Dropped when the e-graph changes.
     pub(super) index: Option<Arc<Index>>,
@@ -38,6 +40,11 @@ pub(crate) struct Applied {
     pub full: bool,
 }
 
+/// The ids ever made and the classes left. Adding a node or merging two classes changes it.
+pub(super) fn extent<L: PlanLanguage, N: PlanAnalysis<L>>(egraph: &EGraph<L, N>) -> (usize, usize) {
+    (egraph.nodes().len(), egraph.number_of_classes())
+}
+
 impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
     pub(crate) fn new(problem: &Problem<L, N>, egraph: EGraph<L, N>, roots: Vec<Id>) -> Self {
         let mut state = Self {
@@ -46,6 +53,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
             live_nodes: 0,
             peak_nodes: 0,
             rule_uses: vec![RuleUse::default(); problem.rules().len()],
+            work: 0,
             fault: None,
             index: None,
         };
@@ -141,7 +149,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         node_limit: usize,
     ) -> Applied {
         let rewrites = problem.rules().rewrites();
-        let size = |egraph: &EGraph<L, N>| (egraph.nodes().len(), egraph.number_of_classes());
+
         // egg never reuses an id, so each new one is one more live node until the next rebuild.
         let dead_ids = self.egraph.nodes().len().saturating_sub(self.live_nodes);
         let mut applied = Applied::default();
@@ -152,7 +160,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
             ast: None,
         }];
         for Match { rule, class, subst } in matches {
-            let before = size(&self.egraph);
+            let before = extent(&self.egraph);
             if before.0 - dead_ids >= node_limit {
                 applied.full = true;
                 break;
@@ -163,7 +171,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
             one[0].ast = pattern.map(Cow::Borrowed);
             let reported = !rewrite.apply(&mut self.egraph, &one).is_empty();
             // A multi-pattern reports a change whether or not it made one.
-            if size(&self.egraph) != before || (reported && pattern.is_some()) {
+            if extent(&self.egraph) != before || (reported && pattern.is_some()) {
                 applied.changed = true;
                 self.rule_uses[rule].instances += 1;
                 self.rule_uses[rule].steps += u64::from(!std::mem::replace(&mut used[rule], true));
@@ -246,12 +254,18 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         hash((self.live_nodes, classes.fold(0, u64::wrapping_add)))
     }
 
-    /// About how much memory a copy takes.
-    pub fn bytes(&self) -> usize {
-        let per_id = 4 * size_of::<L>() + 40;
+    /// The state's size and health, for the tree search.
+    pub fn measures(&self) -> Measures {
+        let per_id = 4 * size_of::<L>() + 72;
         let per_class = 2 * (size_of::<N::Data>() + 64);
-        self.egraph.nodes().len() * per_id
+        let bytes = self.egraph.nodes().len() * per_id
             + self.egraph.number_of_classes() * per_class
-            + size_of_val(&*self.rule_uses)
+            + size_of_val(&*self.rule_uses);
+        Measures {
+            bytes,
+            peak_nodes: self.peak_nodes,
+            work: self.work,
+            faulty: self.fault.is_some(),
+        }
     }
 }

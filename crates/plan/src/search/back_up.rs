@@ -1,0 +1,98 @@
+//! Back-up: adding a simulation's result to the tree.
+
+use super::{Best, Descent, Node, NodeId, Search, Simulation};
+use crate::{Environment, StopReason, Transition};
+
+impl<E: Environment> Search<'_, E> {
+    /// Takes back the oldest leaf in flight.
+    pub fn back_up(&mut self, mut simulation: Simulation<E>) {
+        let Some(Descent {
+            mut nodes,
+            choice,
+            action,
+        }) = self.in_flight.pop_front()
+        else {
+            return;
+        };
+        if self.is_done() {
+            return;
+        }
+        if simulation.report.transition == Transition::Interrupted {
+            self.stop_reason = self.run.alarm().ringing().or(Some(StopReason::Cancelled));
+            return;
+        }
+        for &node in &nodes {
+            self.tree[node].returns.unobserved -= 1;
+        }
+        let ticket = Some(self.run.simulations());
+        self.run.saw_nodes(simulation.report.end.peak_nodes);
+        self.run.simulated(simulation.report.time);
+
+        let parent = nodes[nodes.len() - 1];
+        let changed = simulation.report.transition != Transition::Unchanged;
+        let child = changed.then(|| self.add_child(parent, action, &mut simulation));
+        if let Some(edge) = self.tree[parent]
+            .edges
+            .iter_mut()
+            .find(|edge| edge.in_flight == ticket)
+        {
+            (edge.child, edge.in_flight) = (child, None);
+        }
+        if let Some(child) = child {
+            nodes.push(child);
+            self.add_return(&nodes, simulation.report.value);
+        }
+        self.strategy
+            .observe(&self.tree, parent, choice, child, &simulation.report);
+    }
+
+    /// Makes the node, and returns it or the twin that stands for it.
+    fn add_child(
+        &mut self,
+        parent: NodeId,
+        action: E::Action,
+        simulation: &mut Simulation<E>,
+    ) -> NodeId {
+        let report = &mut simulation.report;
+        let depth = self.tree[parent].depth + 1;
+        let node = self.tree.add(Node {
+            terminal: report.transition == Transition::Ended,
+            priors: report.priors.take(),
+            reward: report.reward,
+            value: report.value,
+            ..Node::new(Some((parent, action)), depth, report.cost)
+        });
+        if report.end.faulty || self.run.saw_cost(report.end_cost) {
+            let rollout = std::mem::take(&mut report.rollout);
+            self.best = Best {
+                node,
+                rollout,
+                state: simulation.best_state.take(),
+            };
+            // The outcome reads a fault from the state itself.
+            if report.end.faulty || report.end_cost <= self.environment.lower_bound() {
+                self.stop_reason = Some(StopReason::LowerBound);
+            }
+        }
+        let twin = report.fingerprint.map_or(node, |print| {
+            *self.twins.entry((depth, print)).or_insert(node)
+        });
+        if twin == node
+            && !self.tree[node].terminal
+            && let Some(state) = simulation.state.take()
+        {
+            self.snapshots.insert(node, state, report.bytes);
+        }
+        twin
+    }
+
+    /// Adds a return to the last node, and its discounted worth to each one above.
+    pub(super) fn add_return(&mut self, nodes: &[NodeId], mut value: f64) {
+        for &node in nodes.iter().rev() {
+            let node = &mut self.tree[node];
+            value += node.reward;
+            node.returns.observe(value);
+            value *= self.discount;
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Expansion: what a driver does with a leaf, and what it sends back.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Estimate, Evaluator};
+use crate::run::is_gain;
+use crate::{Alarm, Environment, Measures, Transition};
+
+/// An action to try, and the way to the state that it is tried in.
+pub struct Leaf<E: Environment> {
+    /// Everything but the state.
+    pub task: Task<E::Action>,
+    /// The state that `task.replay` starts from, if not the environment's first.
+    pub snapshot: Option<Arc<E::State>>,
+}
+
+/// The part of a [`Leaf`] that can be sent to another process.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Task<A> {
+    /// The actions that lead to the parent.
+    pub replay: Vec<A>,
+    /// The action to try there.
+    pub action: A,
+    /// The source of the simulation's random choices.
+    pub seed: u64,
+    /// The input's cost.
+    pub initial_cost: f64,
+    /// The least cost when the leaf was handed out.
+    pub best_cost: f64,
+    /// The parent's cost, if each step is rewarded.
+    pub previous_cost: Option<f64>,
+    /// The factor on a reward for each step that it lies ahead.
+    pub discount: f64,
+    pub(super) wants_fingerprint: bool,
+}
+
+/// A leaf whose action has been taken, waiting for an [`Evaluator`].
+pub struct Expansion<'a, E: Environment> {
+    /// The environment that it belongs to.
+    pub environment: &'a E,
+    /// What was asked.
+    pub task: Task<E::Action>,
+    /// The state after the action.
+    pub state: E::State,
+    /// What the action did.
+    pub transition: Transition,
+    /// Rings when the leaf's run is out of time.
+    pub alarm: Alarm,
+    work: u64,
+    time: Duration,
+}
+
+/// A finished leaf.
+pub struct Simulation<E: Environment> {
+    /// Everything but the states.
+    pub report: Report<E::Action>,
+    pub(super) state: Option<Arc<E::State>>,
+    /// The end of the rollout, if it was a gain or a fault.
+    pub(super) best_state: Option<Arc<E::State>>,
+}
+
+/// The part of a [`Simulation`] that can be sent to another process.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report<A> {
+    /// What the action did.
+    pub transition: Transition,
+    /// The work that the action took, in the units of [`Measures::work`].
+    pub work: u64,
+    /// The cost after the action, if it was extracted.
+    pub cost: Option<f64>,
+    /// The cost at the end of the rollout.
+    pub end_cost: f64,
+    pub(super) rollout: Vec<A>,
+    pub(super) reward: f64,
+    pub(super) value: f64,
+    pub(super) priors: Option<Box<[f32]>>,
+    pub(super) fingerprint: Option<u64>,
+    pub(super) bytes: usize,
+    pub(super) end: Measures,
+    pub(super) time: Duration,
+}
+
+impl<E: Environment> From<Report<E::Action>> for Simulation<E> {
+    fn from(report: Report<E::Action>) -> Self {
+        Self {
+            report,
+            state: None,
+            best_state: None,
+        }
+    }
+}
+
+impl<E: Environment> Leaf<E> {
+    /// Expands and evaluates the leaf.
+    pub fn simulate(
+        self,
+        environment: &E,
+        evaluator: &dyn Evaluator<E>,
+        alarm: &Alarm,
+    ) -> Simulation<E> {
+        let mut simulations =
+            Expansion::evaluate_all(vec![self.expand(environment, alarm)], evaluator);
+        simulations
+            .pop()
+            .expect("one expansion gives one simulation")
+    }
+
+    /// Rebuilds the parent's state and takes the action.
+    pub fn expand<'a>(self, environment: &'a E, alarm: &Alarm) -> Expansion<'a, E> {
+        let began = Instant::now();
+        let mut state = self
+            .snapshot
+            .map_or_else(|| environment.reset(), Arc::unwrap_or_clone);
+        let replayed = replay(environment, &mut state, &self.task.replay, alarm);
+        let work_before = environment.measure(&state).work;
+        let transition = match replayed {
+            true => environment.step(&mut state, self.task.action, alarm),
+            false => Transition::Interrupted,
+        };
+        Expansion {
+            environment,
+            task: self.task,
+            work: environment.measure(&state).work - work_before,
+            state,
+            transition,
+            alarm: alarm.clone(),
+            time: began.elapsed(),
+        }
+    }
+}
+
+impl<E: Environment> Expansion<'_, E> {
+    /// Evaluates many expansions, of any searches, in one call to the evaluator.
+    pub fn evaluate_all(expansions: Vec<Self>, evaluator: &dyn Evaluator<E>) -> Vec<Simulation<E>> {
+        let began = Instant::now();
+        let wanted: Vec<&Self> = expansions
+            .iter()
+            .filter(|expansion| expansion.made_a_node())
+            .collect();
+        let mut estimates = evaluator.evaluate(&wanted).into_iter();
+        let share = began.elapsed() / expansions.len().max(1) as u32;
+        let conclude = |expansion: Self| {
+            let estimate = expansion.made_a_node().then(|| estimates.next()).flatten();
+            expansion.conclude(estimate, share)
+        };
+        expansions.into_iter().map(conclude).collect()
+    }
+
+    fn made_a_node(&self) -> bool {
+        matches!(self.transition, Transition::Changed | Transition::Ended)
+    }
+
+    fn conclude(self, estimate: Option<Estimate<E>>, evaluation_time: Duration) -> Simulation<E> {
+        let began = Instant::now();
+        let (environment, state) = (self.environment, self.state);
+        let measures = environment.measure(&state);
+        let mut simulation = Simulation::from(Report {
+            transition: self.transition,
+            work: self.work,
+            cost: None,
+            end_cost: f64::INFINITY,
+            rollout: Vec::new(),
+            reward: 0.0,
+            value: 0.0,
+            priors: None,
+            fingerprint: None,
+            bytes: measures.bytes,
+            end: measures,
+            time: self.time + evaluation_time,
+        });
+        let Some(estimate) = estimate else {
+            return simulation;
+        };
+        let report = &mut simulation.report;
+        (report.cost, report.end_cost) = (estimate.cost, estimate.end_cost);
+        (report.value, report.priors) = (estimate.value, estimate.priors);
+        if let Some((from, to)) = self.task.previous_cost.zip(estimate.cost) {
+            report.reward = environment.reward(&state, from, to);
+        }
+        if self.task.wants_fingerprint && self.transition == Transition::Changed {
+            report.fingerprint = environment.fingerprint(&state);
+        }
+        let state = Arc::new(state);
+        let end_state = estimate
+            .end_state
+            .map_or_else(|| Arc::clone(&state), Arc::new);
+        report.end = environment.measure(&end_state);
+        if report.end.faulty || is_gain(self.task.best_cost, report.end_cost) {
+            report.rollout = estimate.rollout;
+            simulation.best_state = Some(end_state);
+        }
+        simulation.state = Some(state);
+        simulation.report.time += began.elapsed();
+        simulation
+    }
+}
+
+/// Takes each action in turn. False if the alarm cut it short.
+pub(super) fn replay<E: Environment>(
+    environment: &E,
+    state: &mut E::State,
+    actions: &[E::Action],
+    alarm: &Alarm,
+) -> bool {
+    actions
+        .iter()
+        .all(|&action| environment.step(state, action, alarm) != Transition::Interrupted)
+}

@@ -1,0 +1,51 @@
+//! Choosing which child to descend into.
+
+use super::Returns;
+use crate::Settings;
+
+/// Balances the children that look best against those that are little known.
+pub trait TreePolicy: Send + Sync {
+    /// The position of the child to visit. There is at least one, and each has a return.
+    /// `remaining` is the number of simulations left in the stage, this one included.
+    fn select(&self, parent: &Returns, children: &[Returns], remaining: usize) -> usize;
+}
+
+/// UCT as the paper has it: the highest `mean + exploration * s * sqrt(ln N / n)`, where `s` is
+/// the deviation of the parent's returns. Counting leaves in flight in `N` and `n` makes it WU-UCT.
+#[derive(Clone, Copy, Debug)]
+pub struct Uct {
+    /// The weight of the exploration term.
+    pub exploration: f64,
+}
+
+impl Uct {
+    /// The settings' weight, or else the paper's for their number of leaves in flight.
+    pub fn from_settings(settings: &Settings) -> Self {
+        let paper = if settings.in_flight == 1 {
+            1.0
+        } else {
+            2.0 * std::f64::consts::SQRT_2
+        };
+        Self {
+            exploration: settings.exploration.unwrap_or(paper),
+        }
+    }
+}
+
+impl TreePolicy for Uct {
+    fn select(&self, parent: &Returns, children: &[Returns], _remaining: usize) -> usize {
+        let scale = self.exploration * parent.deviation();
+        let log_visits = (parent.started().max(1) as f64).ln();
+        let score =
+            |child: &Returns| child.mean + scale * (log_visits / child.started() as f64).sqrt();
+        // While all returns are equal the scores are too, and the least visited child goes next.
+        let order = |a: &Returns, b: &Returns| {
+            score(a)
+                .total_cmp(&score(b))
+                .then(b.started().cmp(&a.started()))
+        };
+        (0..children.len())
+            .max_by(|&a, &b| order(&children[a], &children[b]))
+            .unwrap_or(0)
+    }
+}
