@@ -3,7 +3,7 @@
 use plotters::style::text_anchor::HPos;
 use plotters::style::{RGBColor, WHITE};
 
-use super::drawing::{Drawing, INK, MARGIN, Text, text_width, widest};
+use super::drawing::{Drawing, INK, MARGIN, MUTED, Text, text_width, widest};
 use super::frame::Frame;
 use super::palette::heat;
 use super::{Axis, Chart};
@@ -58,7 +58,7 @@ impl Heatmap {
         // Zeros would rule out a logarithmic scale, so where nothing is less they are left white.
         let values: Vec<f64> = cells().filter_map(|(_, _, cell)| cell).collect();
         let is_blank = |value: f64| value == 0.0 && values.iter().all(|other| *other >= 0.0);
-        let colours = Axis::new("").fit(
+        let mut colours = Axis::new("").fit(
             &values
                 .iter()
                 .copied()
@@ -66,6 +66,10 @@ impl Heatmap {
                 .collect::<Vec<_>>(),
             false,
         );
+
+        if values.iter().all(|value| value.fract() == 0.0) {
+            colours.ticks.retain(|(_, text)| !text.contains('.'));
+        }
 
         let cell_width = (540.0 / columns as f64)
             .clamp(0.0, 110.0)
@@ -94,7 +98,7 @@ impl Heatmap {
                 None => fill(NO_VALUE),
                 Some(value) if is_blank(value) => drawing.text(Text {
                     size: 10.0,
-                    colour: super::drawing::MUTED,
+                    colour: MUTED,
                     ..Text::new("0", frame.at(x, y), HPos::Center)
                 }),
                 Some(value) => {

@@ -55,7 +55,7 @@ pub struct Series {
     pub family: String,
     /// `x` and `y`; for lines, in order of `x`.
     pub points: Vec<(f64, Estimate)>,
-    /// Whether it is a dashed line with no markers: a level to compare with, or a model.
+    /// Whether it is a dashed line, and no measurement of its own: a level to compare with, or a model.
     pub is_guide: bool,
 }
 
@@ -223,10 +223,10 @@ impl Marks {
     fn look(&self, index: usize, mark: Mark, palette: &Palette) -> Look {
         let series = &self.series[index];
         let (mut colour, marker) = palette.look(&series.family);
-        let elders = self.series[..index]
-            .iter()
-            .filter(|other| other.family == series.family && !other.is_guide)
-            .count();
+        let is_kin =
+            |other: &&Series| other.family == series.family && other.is_guide == series.is_guide;
+        let elders = self.series[..index].iter().filter(is_kin).count();
+        let is_bare = series.is_guide && self.series.iter().filter(is_kin).count() == 1;
         if mark == Mark::Bars {
             // Bars have no marker to tell a family apart by.
             let paler =
@@ -235,7 +235,7 @@ impl Marks {
         }
         Look {
             colour,
-            marker: (!series.is_guide).then_some(marker + elders),
+            marker: (!is_bare).then_some(marker + elders),
             is_dashed: series.is_guide || elders % 2 == 1,
         }
     }
@@ -255,11 +255,16 @@ impl Marks {
         } else {
             0.0
         };
-        let shift = slot * (index as f64 - (self.series.len() - 1) as f64 / 2.0);
-        let place = |x: f64, y: f64| self.place(frame, x + shift, y);
+        let rank = index as f64 - (self.series.len() - 1) as f64 / 2.0;
+        // Steps often coincide, so each is set a little off the last.
+        let nudge = if mark == Mark::Steps { 1.5 * rank } else { 0.0 };
+        let place = |x: f64, y: f64| {
+            let (x, y) = self.place(frame, x + slot * rank, y);
+            (x + nudge, y + nudge)
+        };
         let points = &self.series[index].points;
 
-        let is_line = matches!(mark, Mark::Lines | Mark::Steps) || look.marker.is_none();
+        let is_line = matches!(mark, Mark::Lines | Mark::Steps) || self.series[index].is_guide;
         if is_line {
             let mut through: Vec<Position> = Vec::new();
             for (x, y) in points {

@@ -148,7 +148,9 @@ fn cost_over_time(runs: &[&Run]) -> Chart {
     let marks = Marks::new(Mark::Lines, Axis::from(&SECONDS), Axis::from(&COST), series);
     Chart::new(
         marks,
-        format!("The best term so far; lower is better. {note}"),
+        format!(
+            "The best term extracted so far; lower is better. Baselines extract only when an e-graph is finished. {note}"
+        ),
     )
 }
 

@@ -140,7 +140,7 @@ pub fn profile(runs: &[&Run], metric: &Column) -> Chart {
     );
     Chart::new(
         marks,
-        "Higher is better. An input on which a method failed is never within any factor.",
+        "Higher is better. An input on which a method failed is never within any factor. Lines are set slightly apart.",
     )
 }
 
