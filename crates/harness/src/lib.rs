@@ -42,7 +42,7 @@ pub use error::{Error, Result, unknown};
 pub use extraction::{EGraphInput, Extracting, ExtractorChoice, Isolated, stoppable_extractors};
 pub use harness::Harness;
 pub use kind::{Column, Failure, Input, Kind, Measurement, Schema, Status};
-pub use planning::{Language, PlanInput, PlannerChoice, Planning};
+pub use planning::{Language, PlanInput, PlanMethod, PlannerChoice, Planning};
 pub use plot::Plot;
 pub use results::{Output, Selection};
 pub use run::{Row, Run, group_by, select};

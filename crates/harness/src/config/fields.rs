@@ -19,6 +19,8 @@ pub(super) type SpannedTable = BTreeMap<Spanned<String>, Value>;
 pub struct Fields {
     entries: IndexMap<String, (Value, Origin)>,
     origin: Origin,
+    /// The keys that [`Fields::take`] was asked for, which a misspelt key may have meant.
+    taken: Vec<&'static str>,
 }
 
 impl Fields {
@@ -28,7 +30,13 @@ impl Fields {
             entries: self.entries.iter(),
             current: None,
         };
-        T::deserialize(MapAccessDeserializer::new(&mut reader)).map_err(|Complaint(message)| {
+        T::deserialize(MapAccessDeserializer::new(&mut reader)).map_err(|complaint| {
+            let message = match complaint {
+                Complaint::UnknownKey(key, expected) => {
+                    unknown("key", &key, expected.iter().chain(&self.taken).copied())
+                }
+                Complaint::Other(message) => message,
+            };
             reader
                 .current
                 .map_or(&self.origin, |(_, origin)| origin)
@@ -37,7 +45,8 @@ impl Fields {
     }
 
     /// Removes `key` and reads its value, so that the rest can be parsed as another type.
-    pub fn take<T: DeserializeOwned>(&mut self, key: &str) -> Result<Option<T>> {
+    pub fn take<T: DeserializeOwned>(&mut self, key: &'static str) -> Result<Option<T>> {
+        self.taken.push(key);
         let Some((value, origin)) = self.entries.shift_remove(key) else {
             return Ok(None);
         };
@@ -45,6 +54,16 @@ impl Fields {
             .try_into()
             .map(Some)
             .map_err(|error| origin.error(error.message()))
+    }
+
+    /// Moves the keys that pass `test` to a table of their own.
+    pub fn split_off(&mut self, test: impl Fn(&str) -> bool) -> Self {
+        let entries;
+        (entries, self.entries) = self.entries.drain(..).partition(|(key, _)| test(key));
+        Self {
+            entries,
+            ..self.clone()
+        }
     }
 
     /// Adds the fields of `defaults` that the table does not set.
@@ -69,7 +88,11 @@ impl Fields {
         let entries = in_written_order(table)
             .map(|(key, value)| (key.get_ref().clone(), (value, origin.at(key.span()))))
             .collect();
-        Self { entries, origin }
+        Self {
+            entries,
+            origin,
+            taken: Vec::new(),
+        }
     }
 
     pub(super) fn set(&mut self, key: &str, value: Value, origin: Origin) {
@@ -133,20 +156,24 @@ impl<'de> MapAccess<'de> for Reader<'_> {
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Complaint> {
         let (value, _) = self.current.expect("serde reads a key before its value");
         seed.deserialize(value.clone())
-            .map_err(|error| Complaint(error.message().to_owned()))
+            .map_err(|error| Complaint::Other(error.message().to_owned()))
     }
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Complaint(String);
+enum Complaint {
+    #[error("unknown key `{0}`")]
+    UnknownKey(String, &'static [&'static str]),
+    #[error("{0}")]
+    Other(String),
+}
 
 impl de::Error for Complaint {
     fn custom<T: Display>(message: T) -> Self {
-        Self(message.to_string())
+        Self::Other(message.to_string())
     }
 
     fn unknown_field(field: &str, expected: &'static [&'static str]) -> Self {
-        Self(unknown("key", field, expected.iter().copied()))
+        Self::UnknownKey(field.to_owned(), expected)
     }
 }

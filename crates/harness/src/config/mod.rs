@@ -63,22 +63,11 @@ pub(crate) struct Config {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Header {
-    #[serde(default)]
-    format: u32,
     kind: Option<String>,
     #[serde(default)]
     description: String,
     job_timeout: Option<String>,
     job_memory_mb: Option<NonZeroU64>,
-    // Read as `Tables`, and named here so that a misspelling of one gets its suggestion.
-    #[serde(rename = "inputs")]
-    _inputs: Option<Value>,
-    #[serde(rename = "settings")]
-    _settings: Option<Value>,
-    #[serde(rename = "methods")]
-    _methods: Option<Value>,
-    #[serde(rename = "quick")]
-    _quick: Option<Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -98,14 +87,18 @@ impl Config {
         let syntax =
             |error: toml::de::Error| file.at(error.span().unwrap_or(0..0)).error(error.message());
 
-        let top = Fields::new(toml::from_str(text).map_err(syntax)?, file.clone());
-        let header: Header = top.parse()?;
-        if header.format > FORMAT {
+        let mut top = Fields::new(toml::from_str(text).map_err(syntax)?, file.clone());
+        // A later format may have keys that this one would call misspelt.
+        if top.clone().take::<u32>("format")? > Some(FORMAT) {
             return Err(top.error(
                 "format",
                 format!("this version reads configs up to format {FORMAT}"),
             ));
         }
+        for key in ["inputs", "settings", "methods", "quick", "format"] {
+            top.take::<Value>(key)?;
+        }
+        let header: Header = top.parse()?;
         let tables: Tables = toml::from_str(text).map_err(syntax)?;
         if tables.inputs.is_empty() || tables.methods.is_empty() {
             return Err(

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use geb_plan::{
-    Outcome, PlanAnalysis, PlanLanguage, Planner, Planners, Problem, StopReason, replay,
-};
-use serde::Deserialize;
+use geb_plan::{Outcome, PlanAnalysis, PlanLanguage, Planner, Problem, StopReason, replay};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use super::{PlanInput, PlannerChoice};
+use super::roster::{ReadOptions, Roster};
+use super::{PlanInput, PlanMethod};
 use crate::theory::CheckError;
 use crate::{Failure, Fields, Files, Input, Measurement, Result, Status};
 
@@ -18,7 +18,7 @@ type Check<L, N> = dyn Fn(&str, &Outcome<L, N>) -> Result<(), String> + Send + S
 pub struct Language<L: PlanLanguage, N: PlanAnalysis<L>> {
     read: Box<Read<L, N>>,
     check: Box<Check<L, N>>,
-    planners: Planners<L, N>,
+    planners: Roster<L, N>,
 }
 
 impl<L: PlanLanguage, N: PlanAnalysis<L>> Language<L, N> {
@@ -29,7 +29,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Language<L, N> {
         Self {
             read: Box::new(move |text| read(text).map_err(|error| error.to_string())),
             check: Box::new(|_, _| Ok(())),
-            planners: Planners::default(),
+            planners: Roster::default(),
         }
     }
 
@@ -37,6 +37,17 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Language<L, N> {
     pub fn with_planner(self, planner: impl Planner<L, N> + 'static) -> Self {
         Self {
             planners: self.planners.with(planner),
+            ..self
+        }
+    }
+
+    /// Adds a planner with settings of its own: its fields are read, and swept, from a method's table.
+    pub fn with_configurable_planner<P>(self, name: &str) -> Self
+    where
+        P: Planner<L, N> + Serialize + DeserializeOwned + 'static,
+    {
+        Self {
+            planners: self.planners.with_configurable::<P>(name),
             ..self
         }
     }
@@ -55,23 +66,23 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Language<L, N> {
 
 /// [`Language`] without its types.
 pub(super) trait AnyLanguage: Send + Sync {
-    fn planner_names(&self) -> Vec<&str>;
+    fn planners(&self) -> Vec<(&str, Option<ReadOptions>)>;
     fn validate(&self, text: &str) -> Result<(), String>;
-    fn run(&self, text: &str, choice: &PlannerChoice) -> Result<Measurement, Failure>;
+    fn run(&self, text: &str, method: &PlanMethod) -> Result<Measurement, Failure>;
 }
 
 impl<L: PlanLanguage, N: PlanAnalysis<L>> AnyLanguage for Language<L, N> {
-    fn planner_names(&self) -> Vec<&str> {
-        self.planners.names().collect()
+    fn planners(&self) -> Vec<(&str, Option<ReadOptions>)> {
+        self.planners.entries()
     }
 
     fn validate(&self, text: &str) -> Result<(), String> {
         (self.read)(text).map(drop)
     }
 
-    fn run(&self, text: &str, choice: &PlannerChoice) -> Result<Measurement, Failure> {
+    fn run(&self, text: &str, method: &PlanMethod) -> Result<Measurement, Failure> {
         let problem = (self.read)(text).map_err(|error| Status::Error.because(error))?;
-        choice.measure(&self.planners, &problem, |outcome| {
+        self.planners.measure(method, &problem, |outcome| {
             check_by_replay(&problem, outcome)?;
             (self.check)(text, outcome).map_err(|error| Status::Wrong.because(error))
         })

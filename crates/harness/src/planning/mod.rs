@@ -3,17 +3,21 @@
 mod charts;
 mod columns;
 mod language;
+mod method;
+mod roster;
 mod speed_up_model;
 
+use geb_extract::{Extractor, Registry};
 use geb_lang::{Analysis, Node};
-use geb_plan::{
-    Control, Outcome, PlanAnalysis, PlanError, PlanLanguage, Planner, Planners, Problem, Settings,
-};
-use indexmap::{IndexMap, IndexSet};
+use geb_plan::{PlanAnalysis, PlanError, PlanLanguage, Planner};
+use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use language::AnyLanguage;
 pub use language::Language;
+pub use method::{PlanMethod, PlannerChoice};
+use roster::Roster;
 
 use crate::chart::Chart;
 use crate::theory::{CheckError, Theory};
@@ -25,7 +29,8 @@ use crate::{
 /// Benchmarks planners. The default has the built-in planners and domains, and reads rule files.
 #[derive(Default)]
 pub struct Planning {
-    planners: Planners<Node, Analysis>,
+    planners: Roster<Node, Analysis>,
+    extractors: Registry,
     languages: IndexMap<String, Box<dyn AnyLanguage>>,
 }
 
@@ -34,6 +39,25 @@ impl Planning {
     pub fn with_planner(self, planner: impl Planner<Node, Analysis> + 'static) -> Self {
         Self {
             planners: self.planners.with(planner),
+            ..self
+        }
+    }
+
+    /// Adds a planner with settings of its own: its fields are read, and swept, from a method's table.
+    pub fn with_configurable_planner<P>(self, name: &str) -> Self
+    where
+        P: Planner<Node, Analysis> + Serialize + DeserializeOwned + 'static,
+    {
+        Self {
+            planners: self.planners.with_configurable::<P>(name),
+            ..self
+        }
+    }
+
+    /// Adds an extractor that a method can be rewarded by.
+    pub fn with_extractor(self, name: &str, extractor: impl Extractor + 'static) -> Self {
+        Self {
+            extractors: self.extractors.with(name, extractor),
             ..self
         }
     }
@@ -64,61 +88,6 @@ enum Source {
     Own { language: String, text: String },
 }
 
-/// A planner with its settings.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PlannerChoice {
-    /// The planner's name.
-    pub planner: String,
-    /// Its limits and search settings.
-    pub settings: Settings,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Preset {
-    Default,
-    Paper,
-}
-
-impl PlannerChoice {
-    /// Reads a method's `planner`, which is its label unless given, its `preset` and its settings.
-    pub fn read<'a>(
-        label: &str,
-        mut fields: Fields,
-        known: impl IntoIterator<Item = &'a str>,
-    ) -> Result<Self> {
-        let whole = fields.clone();
-        let planner = fields.take("planner")?.unwrap_or_else(|| label.to_owned());
-        if let Some(Preset::Paper) = fields.take("preset")? {
-            fields = fields.with_defaults(&Settings::paper());
-        }
-        let settings: Settings = fields.parse()?;
-        settings.validate().map_err(|error| match error {
-            PlanError::BadSetting { setting, .. } => fields.error(setting, error),
-            other => fields.error("", other),
-        })?;
-        let known: IndexSet<&str> = known.into_iter().collect();
-        if !known.contains(planner.as_str()) {
-            return Err(whole.error("planner", unknown("planner", &planner, known)));
-        }
-        Ok(Self { planner, settings })
-    }
-
-    fn measure<L: PlanLanguage, N: PlanAnalysis<L>>(
-        &self,
-        planners: &Planners<L, N>,
-        problem: &Problem<L, N>,
-        check: impl FnOnce(&Outcome<L, N>) -> Result<(), Failure>,
-    ) -> Result<Measurement, Failure> {
-        let outcome =
-            planners
-                .get(&self.planner)?
-                .plan(problem, &self.settings, &Control::default())?;
-        check(&outcome)?;
-        Ok(columns::measurement(problem, self, &outcome))
-    }
-}
-
 impl From<PlanError> for Failure {
     fn from(error: PlanError) -> Self {
         Status::Error.because(error)
@@ -139,7 +108,7 @@ impl Kind for Planning {
     const SCHEMA: Schema = columns::SCHEMA;
 
     type Input = PlanInput;
-    type Method = PlannerChoice;
+    type Method = PlanMethod;
 
     fn inputs(&self, table: &Fields, files: &Files) -> Result<Vec<Input<PlanInput>>> {
         let mut rest = table.clone();
@@ -155,31 +124,35 @@ impl Kind for Planning {
             .collect())
     }
 
-    fn method(&self, label: &str, settings: Fields) -> Result<PlannerChoice> {
+    fn method(&self, label: &str, settings: Fields) -> Result<PlanMethod> {
         let own = self
             .languages
             .values()
-            .flat_map(|language| language.planner_names());
-        PlannerChoice::read(label, settings, self.planners.names().chain(own))
+            .flat_map(|language| language.planners());
+        let planners = self.planners.entries().into_iter().chain(own).collect();
+        PlanMethod::read(label, settings, planners, &self.extractors)
     }
 
     fn run(
         &self,
         PlanInput(source): PlanInput,
-        choice: PlannerChoice,
+        method: PlanMethod,
     ) -> Result<Measurement, Failure> {
         match source {
-            Source::Own { language, text } => self
-                .language(&language)
-                .map_err(|message| Status::Error.because(message))?
-                .run(&text, &choice),
+            Source::Own { .. } if method.extraction.is_some() => {
+                Err(Status::Error.because("a language of your own sets its cost in its problem, not with `cost_model` or `extractor`"))
+            }
+            Source::Own { language, text } => {
+                self.language(&language).map_err(|message| Status::Error.because(message))?.run(&text, &method)
+            }
             Source::Domain(input) => {
                 let (domain, term) = input.load()?;
-                let theory = Theory::new(domain);
-                let problem = theory.problem(&term);
-                choice.measure(&self.planners, &problem, |outcome| {
-                    Ok(theory.check(&term, outcome)?)
-                })
+                let mut theory = Theory::new(domain);
+                if let Some((model, name)) = &method.extraction {
+                    let extractor = self.extractors.get(name).map_err(|error| Status::Error.because(error))?;
+                    theory = theory.with_extractor(*model, extractor);
+                }
+                self.planners.measure(&method, &theory.problem(&term), |outcome| Ok(theory.check(&term, outcome)?))
             }
         }
     }

@@ -37,6 +37,12 @@ pub fn mistakes_are_pointed_at() {
             "did you mean `node_limit`?",
         ),
         ("[settings]", "[setings]", "4:2", "did you mean `settings`?"),
+        (
+            "egg]",
+            "egg]\nplaner = 'egg'",
+            "7:1",
+            "did you mean `planner`?",
+        ),
         ("depth", "dept", "3:1", "did you mean `depth`?"),
         (
             "methods.egg",
@@ -79,7 +85,8 @@ pub fn mistakes_are_pointed_at() {
     project.refuses("bench c.toml --only eg", "did you mean `egg`?");
     project.refuses("bench c.toml --shard 0/2", "from 1 to N");
     project.refuses("bench mth", "did you mean `math`?");
-    project.refuses("bench workloads", "--data DIR");
+    project.write("c.toml", &good.replace("depth = 2", "terms = '$DATA/t'"));
+    project.refuses("bench c.toml", "--data DIR");
     assert!(!project.path("results").exists());
 }
 
@@ -116,6 +123,17 @@ pub fn built_in_configs_are_valid_in_an_empty_folder() {
         };
         assert!((1..=jobs("")).contains(&jobs(" --quick")), "{name}");
     }
+}
+
+pub fn a_method_chooses_its_cost_model() {
+    let project = Project::empty();
+    let inputs = "[[inputs]]\ndomain = 'math'\nexprs = ['(pow (sin x) (* 1 (sin x)))']\n";
+    project.write(
+        "c.toml",
+        &format!("{inputs}[methods.sweep]\nnode_limit = 100\ncost_model = ['tree', 'dag']"),
+    );
+    project.run("bench c.toml");
+    assert_eq!(project.column("results/c", "cost"), ["5", "3"]);
 }
 
 pub fn planners_run_on_users_files() {

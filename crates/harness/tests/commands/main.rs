@@ -30,6 +30,7 @@ fn main() -> ExitCode {
         configs::mistakes_are_pointed_at,
         configs::a_config_as_windows_saves_it_gives_the_same_jobs,
         configs::built_in_configs_are_valid_in_an_empty_folder,
+        configs::a_method_chooses_its_cost_model,
         configs::planners_run_on_users_files,
         resuming::twenty_kills_end_in_the_rows_of_an_unbroken_run,
         resuming::a_full_disk_loses_nothing,

@@ -125,7 +125,7 @@ pub fn awkward_names_stay_text() {
         ["'=cmd()", "'=cmd()", "a,\"b\""]
     );
     project.run("plot");
-    for (file, bytes) in project.files("") {
+    for (file, bytes) in project.files(".") {
         let is_plot = file
             .strip_prefix("plots/toy/")
             .is_some_and(|name| !name.contains('/'));
