@@ -59,10 +59,9 @@ impl Bench {
             )));
         }
         let experiment = Experiment::new(config, kind)?;
-        let executable = env::current_exe().in_file(Path::new("the running executable"))?;
-        let build = Build::current(&executable)?;
+
         let mut jobs = experiment.jobs();
-        let mut manifest = Manifest::new(&experiment, &jobs, self.shard, build.clone());
+        let mut manifest = Manifest::new(&experiment, &jobs, self.shard);
         let mut name = manifest.name.clone();
         if let Some(shard) = self.shard {
             jobs = shard.select(jobs);
@@ -78,6 +77,9 @@ impl Bench {
             );
         }
 
+        let executable = env::current_exe().in_file(Path::new("the running executable"))?;
+        let build = Build::current(&executable)?;
+        manifest.add_builds([build.clone()]);
         let slot = Slot::lock(&self.output.results(), &name)?;
         let kept = self.recover(harness, &slot, &jobs, &build, &mut manifest)?;
         let done: HashSet<&str> = kept.iter().map(|run| run.text("job")).collect();

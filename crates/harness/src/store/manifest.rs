@@ -50,7 +50,7 @@ pub(crate) struct InputEntry {
 }
 
 impl Manifest {
-    pub fn new(experiment: &Experiment, jobs: &[Job], shard: Option<Shard>, build: Build) -> Self {
+    pub fn new(experiment: &Experiment, jobs: &[Job], shard: Option<Shard>) -> Self {
         let config = &experiment.config;
         let methods = experiment
             .variants
@@ -78,7 +78,7 @@ impl Manifest {
             ),
             jobs: jobs.len(),
             shard,
-            builds: vec![build],
+            builds: Vec::new(),
             limits: config.limits,
             methods: methods.collect(),
             input_tables: config

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::{fs, process, thread};
 
 use super::{REPORT_MARK, Report, Request, kill_group, memory_mb};
-use crate::{Error, Harness, Result, Status};
+use crate::{Error, Failure, Harness, Result, Status};
 
 /// A worker that holds this much more than at its start retires, because what the allocator keeps
 /// would count toward the next job's peak.
@@ -35,8 +35,17 @@ pub(crate) fn serve(harness: &Harness) -> Result<()> {
         let finished = panic::catch_unwind(AssertUnwindSafe(|| {
             kind.run_any(request.input, request.method)
         }));
+        // A job that panicked or timed out may have left processes behind, which end with the worker.
+        let is_tidy = !matches!(
+            finished,
+            Err(_)
+                | Ok(Err(Failure {
+                    status: Status::Timeout,
+                    ..
+                }))
+        );
         let report = Report {
-            reusable: is_reset && finished.is_ok() && resident() - at_start < MAX_RETAINED_MB,
+            reusable: is_reset && is_tidy && resident() - at_start < MAX_RETAINED_MB,
             peak_memory_mb: memory_mb(process::id(), "VmHWM"),
             outcome: finished.unwrap_or_else(|panic| {
                 let message = panic
