@@ -2,6 +2,8 @@
 
 mod artifacts;
 mod cost;
+#[cfg(feature = "mpi")]
+mod distribute;
 mod dot;
 mod error;
 mod extract;
@@ -43,6 +45,9 @@ enum Command {
     Replay(replay::Replay),
     /// Find the cheapest terms of an e-graph in a JSON file
     Extract(extract::Extract),
+    /// Optimize under mpirun, with the simulations on the other ranks
+    #[cfg(feature = "mpi")]
+    Distribute(Box<distribute::Distribute>),
     /// Print seeded random terms
     Gen(generate::Generate),
     #[command(flatten)]
@@ -60,6 +65,8 @@ pub fn main() -> ExitCode {
         Command::Prove(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Extract(command) => command.run(),
+        #[cfg(feature = "mpi")]
+        Command::Distribute(command) => command.run(),
         Command::Gen(command) => command.run(),
         Command::Harness(command) => Harness::default().run(&command).map_err(Error::from),
         Command::Completions { shell } => completions(shell),

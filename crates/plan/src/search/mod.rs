@@ -5,6 +5,8 @@
 //! out, and each leaf carries its own seed, so the result does not depend on the driver.
 
 mod back_up;
+#[cfg(feature = "mpi")]
+mod cluster;
 mod driver;
 mod evaluator;
 mod leaf;
@@ -22,6 +24,8 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashMap;
 
+#[cfg(feature = "mpi")]
+pub use cluster::Cluster;
 pub use driver::{Driver, drive, drive_on_threads};
 pub use evaluator::{Estimate, Evaluator, RolloutPolicy, Rollouts, UniformRollouts};
 pub use leaf::{Expansion, Leaf, Report, Simulation, Task};
