@@ -43,6 +43,13 @@ fn main() -> ExitCode {
 
 /// Runs every config, and stops at the first that fails.
 fn figures(flags: &[&str]) -> Result<u8> {
+    // Other configs may take `--data` to replace their own inputs, so they are not given it.
+    let mut flags = flags.to_vec();
+    let data: Vec<&str> = match flags.iter().position(|flag| flag.starts_with("--data")) {
+        Some(at) if flags[at] == "--data" => flags.drain(at..flags.len().min(at + 2)).collect(),
+        Some(at) => vec![flags.remove(at)],
+        None => Vec::new(),
+    };
     let has = |flag: &str| flags.iter().any(|given| given.starts_with(flag));
     let out: &[&str] = if has("--quick") && !has("--out") {
         &["--out", "target/quick"]
@@ -57,11 +64,13 @@ fn figures(flags: &[&str]) -> Result<u8> {
     configs.sort();
     for config in configs {
         let name = config.file_stem().unwrap_or_default().to_string_lossy();
-        if fs::read_to_string(&config)?.contains("\"$DATA") && !has("--data") {
+        let reads_data = fs::read_to_string(&config)?.contains("\"$DATA");
+        if reads_data && data.is_empty() {
             eprintln!("{name}: skipped; it needs --data DIR");
             continue;
         }
-        let exit = geb(&[&["bench", &name], flags, out].concat())?;
+        let data = if reads_data { &data[..] } else { &[] };
+        let exit = geb(&[&["bench", &name], &flags[..], data, out].concat())?;
         if exit != 0 {
             return Ok(exit);
         }

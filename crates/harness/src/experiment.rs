@@ -150,9 +150,10 @@ impl<'a> Experiment<'a> {
             }
             let (label, settings) = (label.join(" "), chosen.cells());
             let resolved = self.kind.any_method(method, chosen)?;
+            // Defaults belong to the build, so a new setting does not orphan the rows that `--only` keeps.
             let limits = self.config.limits;
             let digest = digest(
-                json!([method, label, settings, resolved, limits])
+                json!([method, label, settings, limits])
                     .to_string()
                     .as_bytes(),
             );

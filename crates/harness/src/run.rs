@@ -4,9 +4,10 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 
 /// A table's column names, shared by its rows.
-pub(crate) type Header = Arc<IndexSet<String>>;
+pub(crate) type Header = Arc<IndexSet<String, FxBuildHasher>>;
 
 /// One row of a results table.
 #[derive(Clone, Debug, PartialEq)]
@@ -129,11 +130,11 @@ pub fn group_by<'a, K: Hash + Eq>(
     runs: &[&'a Run],
     key: impl Fn(&'a Run) -> K,
 ) -> IndexMap<K, Vec<&'a Run>> {
-    let mut groups: IndexMap<K, Vec<&Run>> = IndexMap::new();
+    let mut groups: IndexMap<K, Vec<&Run>, FxBuildHasher> = IndexMap::default();
     for run in runs {
         groups.entry(key(run)).or_default().push(run);
     }
-    groups
+    groups.into_iter().collect()
 }
 
 /// The runs that pass `test`.

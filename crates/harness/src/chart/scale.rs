@@ -202,7 +202,7 @@ fn even_ticks(low: f64, high: f64) -> Vec<f64> {
 fn tick(value: f64) -> (f64, String) {
     // Cutting to nine digits removes the error that multiples of 0.1 gather.
     let clean: f64 = format!("{value:.8e}").parse().unwrap_or(value);
-    let is_plain = clean == 0.0 || (1e-4..1e7).contains(&clean.abs());
+    let is_plain = clean == 0.0 || (1e-5..1e7).contains(&clean.abs());
     (
         value,
         if is_plain {

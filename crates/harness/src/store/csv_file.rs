@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use serde_json::Value;
 
 use crate::run::{Header, Row};
@@ -25,9 +24,13 @@ pub(crate) fn cell_text(value: &Value) -> String {
 pub(super) fn encode<'a>(header: &Header, rows: impl IntoIterator<Item = &'a Row>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
-        let cells = header.iter().map(|column| guard(row.text(column)));
+        for column in header.iter() {
+            writer
+                .write_field(&*guard(row.text(column)))
+                .expect("memory takes every write");
+        }
         writer
-            .write_record(cells.map(|cell| cell.into_owned()))
+            .write_record(None::<&str>)
             .expect("memory takes every write");
     }
     writer.into_inner().expect("memory takes every write")
@@ -67,7 +70,7 @@ pub(super) fn read(path: &Path, tail: Tail) -> Result<Vec<Row>> {
     let malformed = |error| Error::bad_file(path, error);
     let mut reader = csv::Reader::from_reader(bytes.as_slice());
     let names = reader.headers().map_err(malformed)?;
-    let header: Header = Arc::new(names.iter().map(str::to_owned).collect::<IndexSet<_>>());
+    let header: Header = Arc::new(names.iter().map(str::to_owned).collect());
     if header.len() < names.len() || !header.contains("job") {
         return Err(Error::bad_file(
             path,
@@ -112,7 +115,7 @@ mod tests {
             texts in prop::collection::vec("[-=+@'\",\n\r é1a]{0,6}", 1..6),
             cut in any::<prop::sample::Index>(),
         ) {
-            let header: Header = Arc::new(["job", "input"].map(String::from).into());
+            let header: Header = Arc::new(["job", "input"].into_iter().map(String::from).collect());
             let row = |text: &String| Row { header: header.clone(), cells: vec!["j".into(), cell_text(&text.as_str().into())] };
             let rows: Vec<Row> = texts.iter().map(row).collect();
             let bytes = encode_table(&header, &rows);
