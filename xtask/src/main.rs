@@ -64,7 +64,7 @@ fn figures(flags: &[&str]) -> Result<u8> {
     configs.sort();
     for config in configs {
         let name = config.file_stem().unwrap_or_default().to_string_lossy();
-        let reads_data = fs::read_to_string(&config)?.contains("\"$DATA");
+        let reads_data = fs::read_to_string(&config)?.contains("\"$DATA/");
         if reads_data && data.is_empty() {
             eprintln!("{name}: skipped; it needs --data DIR");
             continue;

@@ -1,4 +1,4 @@
-//! A researcher's whole crate: a language and a planner of their own, benchmarked beside geb's.
+//! A researcher's whole crate: a language, a planner and an extractor of their own, benchmarked beside geb's.
 //!
 //! ```sh
 //! cargo run --release -p geb-harness --example own_methods -- \
@@ -8,7 +8,8 @@
 use std::process::ExitCode;
 
 use egg::{Id, RecExpr, Symbol, define_language, rewrite};
-use geb_harness::{Harness, Language, Planning};
+use geb_extract::{Choices, ExtractError, Extractor, Search};
+use geb_harness::{Extracting, Harness, Language, Planning};
 use geb_plan::{
     Control, Outcome, Plan, PlanAnalysis, PlanError, PlanLanguage, Planner, Problem, Rules, Run,
     Settings, Step, StopReason,
@@ -68,9 +69,28 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Planner<L, N> for Passes {
     }
 }
 
+/// Takes each class's cheapest node, whatever its children cost.
+struct Myopic;
+
+impl Extractor for Myopic {
+    fn search(&self, search: &mut Search) -> Result<(), ExtractError> {
+        let graph = search.graph();
+        let cheapest = |class| {
+            graph
+                .nodes_of(class)
+                .min_by(|&a, &b| graph.cost(a).total_cmp(&graph.cost(b)))
+        };
+        search.offer(&Choices::of_nodes(
+            graph,
+            graph.classes().filter_map(cheapest),
+        ))
+    }
+}
+
 fn main() -> ExitCode {
     let planning = Planning::default()
         .with_configurable_planner::<Passes>("passes")
         .with_language("sets", sets().with_configurable_planner::<Passes>("passes"));
-    Harness::default().with(planning).main()
+    let extracting = Extracting::default().with_extractor("myopic", Myopic);
+    Harness::default().with(planning).with(extracting).main()
 }

@@ -111,7 +111,7 @@ pub fn built_in_configs_are_valid_in_an_empty_folder() {
         .unwrap()
         .map(|entry| entry.unwrap().path())
     {
-        if fs::read_to_string(&path).unwrap().contains("$DATA") {
+        if fs::read_to_string(&path).unwrap().contains("$DATA/") {
             continue;
         }
         let name = path.file_stem().unwrap().to_string_lossy();
