@@ -1,7 +1,5 @@
 //! Planning which rewrites an e-graph gets under a node limit.
 
-#![allow(dead_code, unused_imports)]
-
 mod bounds;
 mod control;
 mod environment;
@@ -12,6 +10,7 @@ mod plan;
 mod planners;
 mod problem;
 mod rewriting;
+mod rounds;
 mod run;
 pub mod search;
 mod settings;
@@ -26,9 +25,13 @@ pub use objective::{
 };
 pub use outcome::{ActionSummary, Gain, Outcome, RuleUse, Stage, StopReason, TreeNode};
 pub use plan::{Plan, Step, replay};
-pub use planners::{Mcts, Planner, Planners, Pulse, RuleEnvironment, Stages, StockEgg, Sweep};
+pub use planners::{
+    ActionSet, Geb, Mcts, Planner, Planners, Pulse, Random, RoundEnvironment, Rounds,
+    RuleEnvironment, Stages, StockEgg, Sweep,
+};
 pub use problem::Problem;
 pub use rewriting::{Rules, State};
+pub use rounds::Round;
 pub use run::Run;
-pub use settings::{RewardTiming, Settings};
+pub use settings::{Ingredient, RewardTiming, Settings};
 pub use terms::Terms;

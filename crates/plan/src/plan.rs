@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{PlanAnalysis, PlanError, PlanLanguage, Problem, Settings, State};
+use crate::{PlanAnalysis, PlanError, PlanLanguage, Problem, Round, Settings, State};
 
 /// The steps that build an e-graph from a problem's input. Replaying them needs no search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +27,10 @@ pub enum Step {
     Runner(usize),
     /// Starts a fresh e-graph from the best terms.
     Restart,
+    /// Plays a round.
+    Round(Round),
+    /// Puts the input back beside the best terms, and merges each root with its best term.
+    Rejoin,
 }
 
 /// Runs a plan in a fresh e-graph. It stops early at a fault, which the state then holds.
@@ -61,6 +65,10 @@ pub fn replay<L: PlanLanguage, N: PlanAnalysis<L>>(
                 state.run_stock_egg(problem, node_limit, iterations, &Default::default());
             }
             Step::Restart => state.restart(problem),
+            Step::Round(round) => {
+                drop(state.play_round(problem, round, node_limit, &Default::default()))
+            }
+            Step::Rejoin => state.rejoin(problem, node_limit),
         }
     }
     Ok(state)

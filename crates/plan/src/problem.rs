@@ -16,6 +16,7 @@ type Reward<L, N> = dyn Fn(&EGraph<L, N>, f64, f64) -> f64 + Send + Sync;
 pub struct Problem<L: PlanLanguage, N: PlanAnalysis<L>> {
     rules: Rules<L, N>,
     base: EGraph<L, N>,
+    base_nodes: usize,
     roots: Vec<Root<L>>,
     objective: Arc<dyn Objective<L, N>>,
     lower_bound: Option<f64>,
@@ -43,6 +44,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Problem<L, N> {
         egraph.rebuild();
         Self {
             rules,
+            base_nodes: egraph.total_number_of_nodes(),
             base: egraph,
             roots: Vec::new(),
             objective: Arc::new(TermSize),
@@ -140,6 +142,10 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Problem<L, N> {
     /// A copy of the e-graph that everything is built on.
     pub(crate) fn base(&self) -> EGraph<L, N> {
         self.base.clone()
+    }
+
+    pub(crate) fn base_nodes(&self) -> usize {
+        self.base_nodes
     }
 
     pub(crate) fn reward(&self, egraph: &EGraph<L, N>, from: f64, to: f64) -> f64 {

@@ -39,6 +39,8 @@ pub struct Settings {
     pub reuse_subtree: bool,
     /// `mcts`: share one tree node among action sequences that reach the same e-graph.
     pub merge_states: bool,
+    /// `geb`: one ingredient to leave out, to measure what it adds.
+    pub without: Option<Ingredient>,
     /// Memory for cached e-graphs, in megabytes. States that do not fit are replayed.
     pub snapshot_mb: usize,
 }
@@ -52,6 +54,30 @@ pub enum RewardTiming {
     End,
     /// After every step, for that step's gain. It extracts at each step.
     EachStep,
+}
+
+/// A part of `geb` that can be left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ingredient {
+    /// Applying the matches of least slack first.
+    Slack,
+    /// Capping the rules that match most.
+    RuleCaps,
+    /// Running the shrinking rules to a fixed point when the e-graph is full.
+    Shrinking,
+    /// Keeping the nodes of least slack between cycles, and not only the best terms.
+    Compaction,
+    /// Rounds that stop short of the node limit.
+    SmallRounds,
+    /// Rounds on subterms.
+    Focus,
+    /// Cycles under other costs.
+    Detours,
+    /// Going back to earlier terms after a long time without a gain.
+    Backtracking,
+    /// Choosing kinds of round by their record, and not at random.
+    Learning,
 }
 
 impl Default for Settings {
@@ -70,6 +96,7 @@ impl Default for Settings {
             discount: 1.0,
             reuse_subtree: true,
             merge_states: true,
+            without: None,
             snapshot_mb: 128,
         }
     }

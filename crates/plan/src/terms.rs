@@ -1,6 +1,7 @@
 //! One term for each root of a problem.
 
 use egg::{Analysis, EGraph, Id, Language, RecExpr};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// One term for each root, stored together so that they share subterms.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,19 +15,88 @@ pub struct Terms<L> {
 impl<L: Language> Terms<L> {
     /// The term of one root, in the order the roots were given.
     pub fn term(&self, root: usize) -> RecExpr<L> {
-        let node = |id: Id| self.nodes[id].clone();
-        node(self.roots[root]).build_recexpr(node)
+        self.subterm(self.roots[root]).nodes
     }
 
     /// Adds the terms to an e-graph, and returns the class of each.
     pub fn add_to<N: Analysis<L>>(&self, egraph: &mut EGraph<L, N>) -> Vec<Id> {
+        self.copy_with(|node| egraph.add(node))
+    }
+
+    /// Passes each node, with its children's new ids, to `add`. Returns the roots' new ids.
+    fn copy_with(&self, mut add: impl FnMut(L) -> Id) -> Vec<Id> {
         let mut ids: Vec<Id> = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
-            ids.push(egraph.add(node.clone().map_children(|child| ids[usize::from(child)])));
+            ids.push(add(node
+                .clone()
+                .map_children(|child| ids[usize::from(child)])));
         }
         self.roots
             .iter()
             .map(|&root| ids[usize::from(root)])
             .collect()
+    }
+
+    /// The nodes that `top` reaches, itself included, children first.
+    pub(crate) fn parts_of(&self, top: Id) -> Vec<Id> {
+        self.reached_from(&[top])
+    }
+
+    pub(crate) fn subterm(&self, top: Id) -> Self {
+        self.only(&[top])
+    }
+
+    /// The same terms, with each of some subterms replaced by a term of one root.
+    pub(crate) fn with_replaced(&self, replacements: &FxHashMap<Id, Self>) -> Self {
+        let mut nodes = RecExpr::default();
+        let mut known = FxHashMap::default();
+        let mut add = |node: L| {
+            *known
+                .entry(node)
+                .or_insert_with_key(|node| nodes.add(node.clone()))
+        };
+        let mut old_ids = self.nodes.ids();
+        let roots =
+            self.copy_with(
+                |node| match old_ids.next().and_then(|id| replacements.get(&id)) {
+                    Some(new) => new.copy_with(&mut add)[0],
+                    None => add(node),
+                },
+            );
+        Self {
+            nodes,
+            roots: Vec::new(),
+        }
+        .only(&roots)
+    }
+
+    fn reached_from(&self, tops: &[Id]) -> Vec<Id> {
+        let mut seen: FxHashSet<Id> = tops.iter().copied().collect();
+        let mut reached: Vec<Id> = seen.iter().copied().collect();
+        let mut done = 0;
+        while let Some(&id) = reached.get(done) {
+            reached.extend(
+                self.nodes[id]
+                    .children()
+                    .iter()
+                    .filter(|&&child| seen.insert(child)),
+            );
+            done += 1;
+        }
+        reached.sort_unstable();
+        reached
+    }
+
+    /// The terms of other roots, without the nodes that they do not reach.
+    fn only(&self, roots: &[Id]) -> Self {
+        let reached = self.reached_from(roots);
+        let new_id = |old: Id| Id::from(reached.partition_point(|&id| id < old));
+        Self {
+            nodes: reached
+                .iter()
+                .map(|&id| self.nodes[id].clone().map_children(new_id))
+                .collect(),
+            roots: roots.iter().map(|&root| new_id(root)).collect(),
+        }
     }
 }

@@ -109,23 +109,25 @@ pub fn chosen_terms<L: Language, N: Analysis<L>>(
 }
 
 /// Keeps every tree's cost finite, so that a class always has a best node.
-const MAX_NODE_COST: f64 = 1e200;
+pub(crate) fn bounded(node_cost: f64) -> f64 {
+    node_cost.min(1e200)
+}
 
 /// A view of the e-graph under the objective's node costs, and each class's cheapest tree.
-pub(crate) fn cheapest_trees<'a, L: Language, N: Analysis<L>>(
+fn cheapest_trees<'a, L: Language, N: Analysis<L>>(
     objective: &(impl Objective<L, N> + ?Sized),
     egraph: &'a EGraph<L, N>,
     roots: &[Id],
 ) -> (EGraphView<'a, L>, TreeCosts) {
     let view = EGraphView::new(egraph, roots, |node| {
-        objective.node_cost(egraph, node).min(MAX_NODE_COST)
+        bounded(objective.node_cost(egraph, node))
     });
     let costs = TreeCosts::new(view.graph());
     (view, costs)
 }
 
 /// Roots that have become equal still count once each.
-pub(crate) fn total<L: Language, N: Analysis<L>>(
+fn total<L: Language, N: Analysis<L>>(
     view: &EGraphView<L>,
     costs: &TreeCosts,
     egraph: &EGraph<L, N>,

@@ -1,11 +1,13 @@
 //! The planners, and the list that finds them by name.
 
+mod geb;
 mod mcts;
 mod stock;
 mod sweep;
 
 use std::sync::Arc;
 
+pub use geb::{ActionSet, Geb, Random, RoundEnvironment, Rounds};
 pub use mcts::{Mcts, RuleEnvironment, Stages};
 pub use stock::{Pulse, StockEgg};
 pub use sweep::Sweep;
@@ -36,10 +38,12 @@ pub struct Planners<L: PlanLanguage, N: PlanAnalysis<L>>(Vec<Arc<dyn Planner<L, 
 impl<L: PlanLanguage, N: PlanAnalysis<L>> Default for Planners<L, N> {
     fn default() -> Self {
         Self(Vec::new())
+            .with(Geb::default())
             .with(Mcts::default())
             .with(Sweep)
             .with(StockEgg)
             .with(Pulse)
+            .with(Random)
     }
 }
 

@@ -12,5 +12,5 @@ pub(crate) use index::Index;
 pub(crate) use rule_step::Overflow;
 pub use rules::Rules;
 pub(crate) use shape::{Part, Presence};
-pub(crate) use state::Match;
 pub use state::State;
+pub(crate) use state::{Applied, Match};

@@ -54,7 +54,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
                 (matches, complete)
             }
         };
-        self.confirm(rules, &mut matches, most);
+        self.confirm(rules, &mut matches, |found| found);
         let applied = self.apply(problem, matches, node_limit);
         Some(
             if applied.full || self.fault().is_some() || !(applied.changed || complete) {

@@ -98,6 +98,17 @@ impl<L: Language> Shape<L> {
         })
     }
 
+    /// Whether the right side is a variable, so that applying it adds no node.
+    pub fn is_bare(&self) -> bool {
+        matches!(
+            self.right[..],
+            [RightPart {
+                part: Part::Register(_),
+                ..
+            }]
+        )
+    }
+
     #[inline]
     pub fn substitution(&self, registers: &[Id]) -> Subst {
         let mut subst = Subst::with_capacity(self.variables.len());

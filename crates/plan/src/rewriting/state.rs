@@ -8,7 +8,10 @@ use egg::{EGraph, Id, SearchMatches, Subst};
 use rustc_hash::FxBuildHasher;
 
 use super::index::Index;
-use crate::{Extraction, Measures, PlanAnalysis, PlanLanguage, Problem, RuleUse, Rules};
+use crate::{Extraction, Measures, PlanAnalysis, PlanLanguage, Problem, RuleUse, Rules, Terms};
+
+/// The most matches at one class that a searcher is asked for, to confirm some of them.
+const CONFIRMED_PER_CLASS: usize = 10_000;
 
 /// A rebuilt e-graph with its roots, and the tally of what built it.
 #[derive(Clone, Debug)]
@@ -26,6 +29,7 @@ pub struct State<L: PlanLanguage, N: PlanAnalysis<L>> {
 }
 
 /// A match that is waiting to be applied.
+#[derive(Clone)]
 pub(crate) struct Match {
     pub rule: usize,
     pub class: Id,
@@ -108,9 +112,53 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
 
     /// Replaces the e-graph by a fresh one that holds only the best terms.
     pub fn restart(&mut self, problem: &Problem<L, N>) {
+        self.start_from(problem, &self.extract(problem).terms);
+    }
+
+    /// Replaces the e-graph by the input's, with the best terms merged into its roots. If the two
+    /// do not fit in `node_limit` together, nothing happens.
+    pub fn rejoin(&mut self, problem: &Problem<L, N>, node_limit: usize) {
+        let best = self.extract(problem).terms;
+        if let Ok(input) = problem.start(node_limit.saturating_sub(best.nodes.len())) {
+            let (mut egraph, roots) = input.into_egraph();
+            for (&root, best) in roots.iter().zip(best.add_to(&mut egraph)) {
+                egraph.union(root, best);
+            }
+            self.replace(problem, egraph, roots);
+        }
+    }
+
+    pub(crate) fn of_terms(problem: &Problem<L, N>, terms: &Terms<L>) -> Self {
         let mut egraph = problem.base();
-        let roots = self.extract(problem).terms.add_to(&mut egraph);
+        let roots = terms.add_to(&mut egraph);
+        Self::new(problem, egraph, roots)
+    }
+
+    pub(crate) fn start_from(&mut self, problem: &Problem<L, N>, terms: &Terms<L>) {
+        let mut egraph = problem.base();
+        let roots = terms.add_to(&mut egraph);
         self.replace(problem, egraph, roots);
+    }
+
+    /// Frees the e-graph of a state of which only the tally is still wanted.
+    pub(crate) fn forget_egraph(&mut self, problem: &Problem<L, N>) {
+        self.replace(problem, problem.base(), Vec::new());
+    }
+
+    /// Counts what was done in another e-graph as done on the way here.
+    pub(crate) fn add_tally(&mut self, other: &Self) {
+        self.peak_nodes = self.peak_nodes.max(other.peak_nodes);
+        self.work += other.work;
+        for (own, other) in self.rule_uses.iter_mut().zip(&other.rule_uses) {
+            own.steps += other.steps;
+            own.instances += other.instances;
+        }
+    }
+
+    /// Takes on a fault that was found in another e-graph.
+    pub(crate) fn take_fault(&mut self, other: Self) {
+        (self.egraph, self.roots, self.fault) = (other.egraph, other.roots, other.fault);
+        self.index = None;
     }
 
     /// Moves on to another e-graph, keeping the tally.
@@ -136,6 +184,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         }
         self.live_nodes = self.egraph.total_number_of_nodes();
         self.peak_nodes = self.peak_nodes.max(self.live_nodes);
+        self.work += 4 * self.live_nodes as u64;
         if self.fault.is_none() {
             self.fault = problem.fault_in(&self.egraph);
         }
@@ -165,6 +214,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
                 applied.full = true;
                 break;
             }
+            self.work += 16;
             let rewrite = &rewrites[rule];
             let pattern = rewrite.searcher.get_pattern_ast();
             (one[0].eclass, one[0].substs[0]) = (class, subst);
@@ -185,24 +235,30 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
     }
 
     /// Keeps the matches that their rule's own searcher also finds.
-    pub(crate) fn confirm(&self, rules: &Rules<L, N>, matches: &mut Vec<Match>, limit: usize) {
+    pub(crate) fn confirm<T>(
+        &self,
+        rules: &Rules<L, N>,
+        matches: &mut Vec<T>,
+        of: fn(&T) -> &Match,
+    ) {
         if !rules.need_confirming(&self.egraph) {
             return;
         }
         let mut order: Vec<usize> = (0..matches.len()).collect();
-        order.sort_unstable_by_key(|&at| (matches[at].rule, matches[at].class));
+        let place = |at: usize| (of(&matches[at]).rule, of(&matches[at]).class);
+        order.sort_unstable_by_key(|&at| place(at));
         let mut confirmed = vec![true; matches.len()];
-        let place = |at: usize| (matches[at].rule, matches[at].class);
+
         for alike in order.chunk_by(|&a, &b| place(a) == place(b)) {
             let (rule, class) = place(alike[0]);
             let Some(shape) = rules.shape(rule) else {
                 continue;
             };
             let searcher = &rules.rewrites()[rule].searcher;
-            let found = searcher.search_eclass_with_limit(&self.egraph, class, limit);
+            let found = searcher.search_eclass_with_limit(&self.egraph, class, CONFIRMED_PER_CLASS);
             let found = found.map(|found| found.substs).unwrap_or_default();
             for &at in alike {
-                let wanted = &matches[at].subst;
+                let wanted = &of(&matches[at]).subst;
                 confirmed[at] = found.iter().any(|subst| {
                     shape
                         .variables

@@ -1,0 +1,55 @@
+//! The environment whose actions are rounds.
+
+use super::ActionSet;
+use crate::{
+    Alarm, Environment, Measures, PlanAnalysis, PlanLanguage, Problem, Round, State, Transition,
+};
+
+/// The environment of `geb` and `random`: an action is a [`Round`].
+pub struct RoundEnvironment<L: PlanLanguage, N: PlanAnalysis<L>> {
+    pub(super) problem: Problem<L, N>,
+    pub(super) start: State<L, N>,
+    pub(super) node_limit: usize,
+    pub(super) actions: Box<dyn ActionSet>,
+}
+
+impl<L: PlanLanguage, N: PlanAnalysis<L>> Environment for RoundEnvironment<L, N> {
+    type State = State<L, N>;
+    type Action = Round;
+
+    fn reset(&self) -> Self::State {
+        self.start.clone()
+    }
+
+    fn choices(&self) -> usize {
+        self.actions.kinds()
+    }
+
+    fn action(&self, choice: usize, seed: u64) -> Round {
+        self.actions.round(choice, seed)
+    }
+
+    fn describe(&self, choice: usize) -> String {
+        self.actions.describe(choice)
+    }
+
+    fn step(&self, state: &mut Self::State, round: Round, alarm: &Alarm) -> Transition {
+        state.play_round(&self.problem, round, self.node_limit, alarm)
+    }
+
+    fn cost(&self, state: &Self::State) -> f64 {
+        state.cost(&self.problem)
+    }
+
+    fn reward(&self, state: &Self::State, from: f64, to: f64) -> f64 {
+        self.problem.reward(state.egraph(), from, to)
+    }
+
+    fn lower_bound(&self) -> f64 {
+        self.problem.lower_bound()
+    }
+
+    fn measure(&self, state: &Self::State) -> Measures {
+        state.measures()
+    }
+}

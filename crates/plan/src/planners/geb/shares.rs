@@ -1,0 +1,62 @@
+//! Sharing the work among the kinds of round.
+
+use crate::rounds::tune;
+
+/// Gives the next turn to the kind that has wasted the least work.
+///
+/// Small rounds so go first and often, a large one comes once the small ones have failed for as
+/// long as it takes, and a kind that gains is forgiven much of its waste.
+#[derive(Clone, Debug)]
+pub(super) struct Shares(Vec<Share>);
+
+#[derive(Clone, Debug)]
+struct Share {
+    wasted: f64,
+    /// The work of a typical round.
+    price: f64,
+    in_flight: usize,
+    weight: f64,
+}
+
+impl Shares {
+    pub fn new(prices: impl IntoIterator<Item = f64>) -> Self {
+        Self(
+            prices
+                .into_iter()
+                .enumerate()
+                .map(|(k, price)| Share {
+                    wasted: 0.0,
+                    price,
+                    in_flight: 0,
+                    weight: price.powf(tune("gamma", 0.0) as f64)
+                        * tune(["wn", "wf", "wd", "ww"][k % 4], 1.0) as f64,
+                })
+                .collect(),
+        )
+    }
+
+    pub fn take_turn(&mut self) -> usize {
+        let debt = |share: &Share| {
+            (share.wasted + share.price * (share.in_flight + 1) as f64) / share.weight
+        };
+        let least =
+            (0..self.0.len()).min_by(|&a, &b| debt(&self.0[a]).total_cmp(&debt(&self.0[b])));
+        self.take(least.unwrap_or(0))
+    }
+
+    pub fn take(&mut self, kind: usize) -> usize {
+        self.0[kind].in_flight += 1;
+        kind
+    }
+
+    pub fn settle(&mut self, kind: usize, work: u64, gained: bool) {
+        let share = &mut self.0[kind];
+        share.in_flight -= 1;
+        share.price += (work as f64 - share.price) / 4.0;
+        share.wasted = if gained {
+            share.wasted * tune("forgive", 0.7) as f64
+        } else {
+            share.wasted + work as f64
+        };
+    }
+}

@@ -1,0 +1,197 @@
+//! Rounds, the actions of `geb`: from terms, through small e-graphs, to better terms.
+
+mod compaction;
+mod detour;
+mod focus;
+mod growth;
+mod ranking;
+mod slack;
+
+use egg::EGraph;
+use rand::{RngCore, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use crate::search::SearchRng;
+use crate::{Alarm, PlanAnalysis, PlanLanguage, Problem, State, Terms, Transition};
+use detour::Detour;
+use growth::{Grown, Growth};
+use slack::Slacks;
+
+/// One round: grow an e-graph from the current terms, compact it, grow it again, and go on from
+/// its best terms. Weights are in units of the mean node cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Round {
+    /// How large the e-graph grows: at least twice the terms, and at most the node limit.
+    pub nodes: usize,
+    /// How many times it grows to that size.
+    pub cycles: u8,
+    /// The percentage of `nodes` that a compaction keeps. With none it keeps only the best terms.
+    pub keep: u8,
+    /// If set, the round works on random subterms of about this size, each in its own e-graph.
+    pub focus: Option<usize>,
+    /// If not zero, an extra first cycle sees some operators as this many times dearer.
+    pub detour: u8,
+    /// The weight of a match's rank within its rule. It caps the rules that match most.
+    pub fairness: u8,
+    /// Rules' shares of a pass differ at random, by up to `e` to this power.
+    pub spread: u8,
+    /// The percentage of the cost that a match adds that counts against it.
+    pub caution: u8,
+    /// The weight of chance against slack in the order of matches.
+    pub noise: u8,
+    /// The most passes of only the shrinking rules when the e-graph is full.
+    pub shrinking: u8,
+    /// The source of its random choices.
+    pub seed: u64,
+}
+
+impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
+    /// Plays a round. The e-graph then holds just the new terms, which may cost more than the
+    /// old. [`Transition::Ended`] means that the rules reach nothing cheaper from the old terms.
+    pub fn play_round(
+        &mut self,
+        problem: &Problem<L, N>,
+        round: Round,
+        node_limit: usize,
+        alarm: &Alarm,
+    ) -> Transition {
+        let player = Player {
+            problem,
+            round,
+            node_limit,
+            alarm,
+        };
+        let rng = &mut SearchRng::seed_from_u64(round.seed);
+        let old = self.extract(problem).terms;
+        let subterms = round
+            .focus
+            .map(|size| focus::pick(&old, size, rng))
+            .unwrap_or_default();
+        let played = match subterms.is_empty() {
+            true => player.play(self, rng),
+            false => focus::play_each(&player, self, &old, &subterms, rng),
+        };
+        let (new, transition) = match played {
+            Played::Terms(new) => (new, Transition::Changed),
+            Played::Saturated(new) => (new, Transition::Ended),
+            Played::Faulty => return Transition::Ended,
+            Played::Interrupted => return Transition::Interrupted,
+        };
+        // Cheaper trees can share less, and so need more nodes.
+        let fits = problem.base_nodes() + new.nodes.len()
+            <= node_limit.max(problem.base_nodes() + old.nodes.len());
+        self.start_from(problem, if fits { &new } else { &old });
+        match transition {
+            Transition::Changed if !fits || new == old => Transition::Unchanged,
+            _ => transition,
+        }
+    }
+}
+
+struct Player<'a, L: PlanLanguage, N: PlanAnalysis<L>> {
+    problem: &'a Problem<L, N>,
+    round: Round,
+    node_limit: usize,
+    alarm: &'a Alarm,
+}
+
+enum Played<L> {
+    Terms(Terms<L>),
+    Saturated(Terms<L>),
+    /// The state holds the faulty e-graph.
+    Faulty,
+    Interrupted,
+}
+
+impl<L: PlanLanguage, N: PlanAnalysis<L>> Player<'_, L, N> {
+    fn play(&self, state: &mut State<L, N>, rng: &mut SearchRng) -> Played<L> {
+        let round = self.round;
+        let nodes = round.nodes.saturating_add(self.problem.base_nodes());
+        let nodes = nodes.max(2 * state.live_nodes()).min(self.node_limit);
+        let detour = (round.detour > 0).then(|| Detour::new(round.detour, rng.next_u64()));
+        let cycles = detour
+            .map(Some)
+            .into_iter()
+            .chain((0..round.cycles.max(1)).map(|_| None));
+        let mut cycles = cycles.enumerate().peekable();
+        while let Some((cycle, detour)) = cycles.next() {
+            let grown = Growth::new(self.problem, state, round, detour, rng)
+                .fill(state, nodes, self.alarm, rng);
+            match grown {
+                _ if state.fault().is_some() => return Played::Faulty,
+                Grown::Interrupted => return Played::Interrupted,
+                Grown::Saturated if cycle == 0 => {
+                    return Played::Saturated(self.best_terms(state, rng));
+                }
+                Grown::Saturated => break,
+                Grown::Full if cycles.peek().is_none() => break,
+                // A detour that kept its near misses would keep the way straight back.
+                Grown::Full if detour.is_some() => self.compact(state, 0, nodes, detour, rng),
+                Grown::Full => self.compact(
+                    state,
+                    nodes * usize::from(round.keep.min(90)) / 100,
+                    nodes,
+                    None,
+                    rng,
+                ),
+            }
+        }
+        Played::Terms(self.best_terms(state, rng))
+    }
+
+    fn compact(
+        &self,
+        state: &mut State<L, N>,
+        keep: usize,
+        nodes: usize,
+        detour: Option<Detour>,
+        rng: &mut SearchRng,
+    ) {
+        let problem = self.problem;
+        let slacks = Slacks::new(problem, state, detour);
+        let mut egraph: EGraph<L, N> = problem.base();
+        let keep = keep.min(nodes.saturating_sub(problem.base_nodes()) / 2);
+        let roots = compaction::copy_promising(&slacks, state.roots(), keep, rng, &mut egraph);
+        if !problem.objective().adds_up() && detour.is_none() {
+            // Slack only approximates such a cost, so the truly best terms are kept as well.
+            let best = state.extract(problem).terms;
+            if egraph.total_number_of_nodes() + best.nodes.len() > self.node_limit {
+                return state.start_from(problem, &best);
+            }
+            for (root, best) in roots.iter().zip(best.add_to(&mut egraph)) {
+                egraph.union(*root, best);
+            }
+        }
+        state.replace(problem, egraph, roots);
+    }
+
+    /// Best terms, with ties broken at random so that the next round starts somewhere new.
+    fn best_terms(&self, state: &State<L, N>, rng: &mut SearchRng) -> Terms<L> {
+        let objective = self.problem.objective();
+        let terms =
+            compaction::random_best_terms(&Slacks::new(self.problem, state, None), state, rng);
+        if objective.adds_up() {
+            return terms;
+        }
+        let best = state.extract(self.problem);
+        let as_good = State::of_terms(self.problem, &terms).cost(self.problem) <= best.cost;
+        if as_good { terms } else { best.terms }
+    }
+}
+
+pub fn tune(key: &'static str, default: f32) -> f32 {
+    static T: std::sync::OnceLock<Vec<(String, f32)>> = std::sync::OnceLock::new();
+    let t = T.get_or_init(|| {
+        std::env::var("T")
+            .unwrap_or_default()
+            .split(',')
+            .filter_map(|kv| kv.split_once('='))
+            .map(|(k, v)| (k.into(), v.parse().unwrap()))
+            .collect()
+    });
+    t.iter()
+        .rev()
+        .find(|(k, _)| k == key)
+        .map_or(default, |e| e.1)
+}
