@@ -10,6 +10,9 @@ use crate::search::{evident_bound, is_below};
 use crate::shape::Shape;
 use crate::{Budget, Choices, ExtractError, Extractor, Graph, GreedyDag, Search};
 
+/// Publishing takes a pass over the whole graph, so small parts do it together.
+const PASSES_BETWEEN_NEWS: u64 = 16;
+
 /// An independent part of a reduced graph, with its best answer and bound so far.
 pub(crate) struct Part<'a> {
     pub graph: &'a Graph,
@@ -89,6 +92,14 @@ impl<'a> Part<'a> {
         is_below(self.granule.round_up(bound), self.cost)
     }
 
+    fn bound(&self) -> f64 {
+        if self.is_open() {
+            self.lower_bound
+        } else {
+            self.cost
+        }
+    }
+
     pub fn is_open(&self) -> bool {
         self.could_gain(self.lower_bound)
     }
@@ -120,38 +131,43 @@ pub(crate) fn solve_parts<S: PartSolver>(search: &mut Search) -> Result<(), Extr
     }
 
     let mut published = None;
-    loop {
+    let mut publish = |parts: &[(Part, S)], search: &mut Search| {
         let cost: f64 = parts.iter().map(|(part, _)| part.cost).sum();
-        let bound = parts.iter().map(|(part, _)| {
-            if part.is_open() {
-                part.lower_bound
-            } else {
-                part.cost
-            }
-        });
-        let bound: f64 = bound.sum();
-        if published.replace((cost, bound)) != Some((cost, bound)) {
-            let chosen = pieces
-                .iter()
-                .zip(&parts)
-                .flat_map(|(piece, (part, _))| piece.lift(&part.best));
-            search.offer(&Choices::of_nodes(
-                graph,
-                chosen.chain(whole.fixed().iter().copied()),
-            ))?;
-            search.prove(whole.offset + bound)?;
-        }
-        let open = parts.iter().filter(|(part, _)| part.is_open()).count();
-        if open == 0 || search.is_over() {
+        let bound: f64 = parts.iter().map(|(part, _)| part.bound()).sum();
+        if published.replace((cost, bound)) == Some((cost, bound)) {
             return Ok(());
         }
-        let turns = parts.iter_mut().filter(|(part, _)| part.is_open());
-        for ((part, solver), waiting) in turns.zip((1..=open).rev()) {
-            if !search.budget.is_exhausted() {
-                search
-                    .budget
-                    .share(waiting, |budget| solver.step(part, budget))?;
+        let chosen = pieces
+            .iter()
+            .zip(parts)
+            .flat_map(|(piece, (part, _))| piece.lift(&part.best));
+        search.offer(&Choices::of_nodes(
+            graph,
+            chosen.chain(whole.fixed().iter().copied()),
+        ))?;
+        search.prove(whole.offset + bound)
+    };
+    loop {
+        publish(&parts, search)?;
+        let open: Vec<usize> = (0..parts.len())
+            .filter(|&place| parts[place].0.is_open())
+            .collect();
+        if open.is_empty() || search.is_over() {
+            return Ok(());
+        }
+        let mut next_news = search.budget.spent() + PASSES_BETWEEN_NEWS * graph.size();
+        for (done, &place) in open.iter().enumerate() {
+            if search.budget.is_exhausted() {
+                break;
             }
+            if search.budget.spent() >= next_news {
+                publish(&parts, search)?;
+                next_news = search.budget.spent() + PASSES_BETWEEN_NEWS * graph.size();
+            }
+            let (part, solver) = &mut parts[place];
+            search
+                .budget
+                .share(open.len() - done, |budget| solver.step(part, budget))?;
         }
     }
 }

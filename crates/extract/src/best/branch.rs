@@ -8,6 +8,9 @@ use crate::part::Part;
 use crate::reduce::Reduction;
 use crate::{Budget, ExtractError};
 
+/// However short the turn, a branch may take this many passes over its graph.
+const LEAST_BRANCH_WORK: u64 = 100;
+
 /// The kernels still to search, depth first.
 pub(super) struct Branches(Vec<Kernel>);
 
@@ -41,7 +44,10 @@ impl Branches {
             }
             let first_new = self.0.len();
             for answers in split(&kernel, part) {
-                if let Some(mut branch) = Kernel::new(answers, part, budget)? {
+                let limit = work.max(LEAST_BRANCH_WORK * kernel.reduction.graph.size());
+                if let Some(mut branch) =
+                    budget.slice(limit, |budget| Kernel::new(answers, part, budget))?
+                {
                     branch.bound = branch.bound.max(kernel.bound);
                     branch.landmarks = Vec::new();
                     self.0.push(branch);

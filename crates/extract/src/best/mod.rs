@@ -2,24 +2,24 @@
 
 mod anneal;
 mod branch;
+mod neighbourhood;
 mod prover;
 
-use std::collections::VecDeque;
-
-use anneal::anneal;
+use anneal::Annealer;
+use neighbourhood::{Pool, Windows};
 use prover::Prover;
 
 use crate::kernel::Kernel;
 use crate::part::{Part, PartSolver, solve_parts};
-use crate::reduce::Reduction;
-use crate::search::is_below;
-use crate::{Budget, Choices, ExtractError, Extractor, Search};
 
-/// How many recent local optima are merged with the best answer.
-const POOL_SIZE: usize = 6;
+use crate::search::is_below;
+use crate::{Budget, ExtractError, Extractor, Search};
+
 /// The work of a part's first turn, in passes over it. Turns then grow, up to a cap.
 const FIRST_TURN: u64 = 50;
 const LONGEST_TURN: u64 = 2000;
+/// Finding a kernel may take as much work as this many turns.
+const KERNEL_TURNS: u64 = 6;
 
 /// `best`: an anytime search for the least DAG cost, which proves optimality where it can.
 ///
@@ -37,7 +37,9 @@ impl Extractor for Best {
 struct Portfolio {
     turn: u64,
     proof: Option<Proof>,
-    pool: VecDeque<Choices>,
+    annealer: Annealer,
+    pool: Pool,
+    windows: Windows,
 }
 
 struct Proof {
@@ -45,6 +47,8 @@ struct Proof {
     /// The part's best cost and the turn when this proof began.
     cost: f64,
     turn: u64,
+    /// Whether the work ran out before its kernel was as small as it could be.
+    was_hurried: bool,
 }
 
 impl PartSolver for Portfolio {
@@ -52,17 +56,17 @@ impl PartSolver for Portfolio {
         self.turn += 1;
         let work = part.graph.size() * LONGEST_TURN.min(FIRST_TURN * self.turn);
         self.prove(work, part, budget)?;
+
         if !part.is_open() || budget.is_exhausted() {
             return Ok(());
         }
         // A run must have room to cool.
-        let length = work.min(budget.work_left() / 2);
-        let found = anneal(part, part.best().clone(), length, budget);
+        let length = (3 * work).min(budget.work_left() / 2);
+        let found = self.annealer.run(length, part, budget);
         part.offer(&found)?;
-        self.pool
-            .push_front(Choices::of_nodes(part.graph, found.used(part.graph)?.0));
-        self.pool.truncate(POOL_SIZE);
-        self.merge(work / 2, part, budget)
+        self.pool.merge(&found, work / 4, part, budget)?;
+        self.windows.sweep(work, part, budget)?;
+        Ok(())
     }
 }
 
@@ -74,17 +78,23 @@ impl Portfolio {
         budget: &mut Budget,
     ) -> Result<(), ExtractError> {
         // A better answer gives a smaller kernel. Starting again ever more seldom bounds the waste.
-        let is_stale =
-            |proof: &Proof| is_below(part.cost(), proof.cost) && self.turn >= 2 * proof.turn;
+        let is_stale = |proof: &Proof| {
+            (proof.was_hurried || is_below(part.cost(), proof.cost)) && self.turn >= 2 * proof.turn
+        };
         if self.proof.as_ref().is_none_or(is_stale) {
-            let kernel = budget.slice(budget.work_left() / 2, |budget| {
-                Kernel::of_part(part, budget)
-            })?;
+            let (allowed, before) = (
+                work.saturating_mul(KERNEL_TURNS)
+                    .min(budget.work_left() / 2),
+                budget.spent(),
+            );
+            let kernel = budget.slice(allowed, |budget| Kernel::of_part(part, budget))?;
+            let was_hurried = budget.spent() - before >= allowed;
             let (cost, turn) = (part.cost(), self.turn);
             self.proof = kernel.map(|kernel| Proof {
                 prover: Prover::new(kernel),
                 cost,
                 turn,
+                was_hurried,
             });
         }
         if let Some(proof) = &mut self.proof {
@@ -92,26 +102,6 @@ impl Portfolio {
                 .prover
                 .run(work.min(budget.work_left() / 4), part, budget)?;
             part.prove(bound);
-        }
-        Ok(())
-    }
-
-    /// Searches exactly among the classes that the best answer or the pool uses.
-    fn merge(&self, work: u64, part: &mut Part, budget: &mut Budget) -> Result<(), ExtractError> {
-        if budget.is_exhausted() {
-            return Ok(());
-        }
-        let graph = part.graph;
-        let answers = || self.pool.iter().chain([part.best()]);
-        let used: Vec<bool> = graph
-            .classes()
-            .map(|c| answers().any(|a| a.get(c).is_some()))
-            .collect();
-        let neighbourhood = Reduction::of(graph, |node| used[graph.class_of(node).index()]);
-        if let Some(kernel) =
-            budget.slice(work, |budget| Kernel::new(neighbourhood, part, budget))?
-        {
-            Prover::new(kernel).run(work / 2, part, budget)?;
         }
         Ok(())
     }
