@@ -7,8 +7,10 @@ use crate::{Budget, Choices, ExtractError, Extractor, Graph, Search, TreeCosts};
 
 /// Later rounds gain little.
 const MAX_ROUNDS: usize = 3;
-/// The most edges that one switch may follow, which keeps a round linear.
-const MAX_SWITCH_WORK: usize = 512;
+/// Each node earns this much work, which a switch may spend on following edges. So a round is
+/// linear, and a few large switches are still affordable.
+const WORK_PER_NODE: usize = 16;
+const FIRST_CREDIT: usize = 8192;
 
 /// `greedy`: the least tree cost. It takes no account of sharing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,10 +63,14 @@ pub(crate) fn descend(
             selection.replan(0.0, |node| graph.cost(node));
             budget.spend(graph.size());
         }
+        let mut credit = FIRST_CREDIT;
         for node in graph.nodes() {
+            credit += WORK_PER_NODE;
             if selection.can_switch_to(node) {
-                selection.try_switch(node, 0.0, MAX_SWITCH_WORK);
-                if !budget.allows(selection.take_work()) {
+                selection.try_switch(node, 0.0, WORK_PER_NODE + credit / 8);
+                let work = selection.take_work();
+                credit = credit.saturating_sub(work as usize);
+                if !budget.allows(work) {
                     return selection.into_choices();
                 }
             }

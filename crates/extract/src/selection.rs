@@ -180,7 +180,7 @@ impl<'a> Selection<'a> {
             let Some((_, children)) = self.path.pop() else {
                 break;
             };
-            for &child in children {
+            for &child in children.iter().take(max_work + 1) {
                 self.dropped.push(child);
                 self.references[child.index()] -= 1;
                 if let (0, Some(node)) = (self.references[child.index()], self.choices.get(child)) {

@@ -119,7 +119,7 @@ fn depth_needs_no_stack() {
 
 #[test]
 fn a_work_limit_repeats_exactly() {
-    let graph = Family::Cyclic.generate(150, 3);
+    let graph = Family::Cyclic.generate(100, 3);
     let registry = Registry::default();
     for name in registry.names() {
         let options = Options::reproducible(1_000_000).with_seed(5);

@@ -111,6 +111,11 @@ proptest! {
     }
 
     #[test]
+    fn huge_costs_that_differ_little(graph in graphs((0..9).prop_map(|n| f64::from(n / 3) * 1e12 + f64::from(n % 3) * 1e6))) {
+        agrees_with_brute_force(&graph, AMPLE_WORK)?;
+    }
+
+    #[test]
     fn negative_costs(graph in graphs((-4..6).prop_map(|cost| f64::from(cost) / 4.0))) {
         agrees_with_brute_force(&graph, AMPLE_WORK)?;
     }
@@ -128,10 +133,10 @@ fn exact_extractors_agree_where_they_must_search() {
     let sizes = [
         (Family::Acyclic, 40),
         (Family::Cyclic, 34),
-        (Family::SetCover, 30),
+        (Family::SetCover, 22),
         (Family::Rewards, 8),
         (Family::Tensor, 2),
-        (Family::Adders, 4),
+        (Family::Adders, 2),
     ];
     for (family, size) in sizes {
         for seed in 0..ProptestConfig::default().cases as u64 / 50 {

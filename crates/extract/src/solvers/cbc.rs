@@ -87,7 +87,7 @@ impl Program {
                 .set_parameter("seconds", &allowed.as_secs_f64().to_string());
         }
         // A branch of CBC's search is charged as some passes over the rows.
-        let branch_work = 16 * u64::from(self.model.num_rows()).max(1);
+        let branch_work = 64 * u64::from(self.model.num_rows()).max(1);
         let branches = (budget.work_left() / branch_work).min(i32::MAX as u64);
         self.model.set_parameter("maxNodes", &branches.to_string());
         let solution = self.model.solve();
@@ -96,7 +96,7 @@ impl Program {
         budget.spend(if ran_out {
             budget.work_left()
         } else {
-            64 * branch_work
+            16 * branch_work
         });
         let values = self
             .nodes

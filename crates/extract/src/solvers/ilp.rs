@@ -5,7 +5,7 @@ use super::loops::Loop;
 use crate::kernel::{Kernel, follow};
 use crate::part::{Part, PartSolver, solve_parts};
 use crate::shape::Shape;
-use crate::{Budget, Choices, ExtractError, Extractor, Search};
+use crate::{Budget, Choices, ExtractError, Extractor, NodeId, Search};
 
 /// What CBC's objective may be off by, after scaling.
 const PRECISION: f64 = 1e-5;
@@ -43,18 +43,25 @@ impl Formulation {
     fn new(kernel: Kernel, part: &Part) -> Self {
         let (graph, offset) = (&kernel.reduction.graph, kernel.reduction.offset);
         let shape = Shape::new(graph);
+        let magnitude = (part.cost() - offset)
+            .abs()
+            .max((kernel.bound - offset).abs());
+        // CBC prunes more when it sees whole numbers, as long as they are of a size that it can trust.
         let scale = match part.granule.0 {
-            step if step > 0.0 => 1.0 / step,
-            _ => scale_for(
-                graph,
-                (part.cost() - offset)
-                    .abs()
-                    .max((kernel.bound - offset).abs()),
-            ),
+            step if magnitude < 1e9 * step => 1.0 / step,
+            _ => scale_for(graph, magnitude),
         };
         let mut program = Program::new(graph, scale);
         for node in graph.nodes() {
             program.model.set_integer(program.node(node));
+        }
+        // After the kernel and its landmarks, each of these costs more time than it saves.
+        for step in ["preprocess", "cuts", "heuristicsOnOff"] {
+            program.model.set_parameter(step, "off");
+        }
+        // So does trying branches before taking one.
+        for trials in ["strongBranching", "trustPseudoCosts"] {
+            program.model.set_parameter(trials, "0");
         }
         let rewards = graph.has_negative_cost();
         for class in graph.classes() {
@@ -94,7 +101,7 @@ impl Formulation {
         self.program
             .model
             .set_parameter("increment", &gain.to_string());
-        self.program.model.set_parameter("preprocess", "off");
+
         let (solution, values) = self.program.solve(budget);
         let cbc = solution.raw();
         // Stopped by its clock, CBC can report a half-solved program as infeasible.
@@ -110,8 +117,7 @@ impl Formulation {
         }
 
         // The values may be cyclic, or fractional if CBC stopped early. They still guide a repair.
-        let reluctance =
-            |node: crate::NodeId| (1.0 - values[node.index()]) * graph.cost(node).abs();
+        let reluctance = |node: NodeId| (1.0 - values[node.index()]) * graph.cost(node).abs();
         part.offer_from(reduction, &follow(graph, &self.shape, reluctance, budget))?;
         let chosen = Choices::of_nodes(
             graph,
