@@ -81,7 +81,13 @@ impl Bench {
         let build = Build::current(&executable)?;
         manifest.add_builds([build.clone()]);
         let slot = Slot::lock(&self.output.results(), &name)?;
-        let kept = self.recover(harness, &slot, &jobs, &build, &mut manifest)?;
+        let mut kept = self.recover(harness, &slot, &jobs, &build, &mut manifest)?;
+        for run in &mut kept {
+            run.row.set(
+                "baseline",
+                experiment.config.baseline.clone().unwrap_or_default(),
+            );
+        }
         let done: HashSet<&str> = kept.iter().map(|run| run.text("job")).collect();
         jobs.retain(|job| self.selects(job) && !done.contains(job.id.as_str()));
         eprintln!("{name}: {} jobs to run, {} kept", jobs.len(), kept.len());

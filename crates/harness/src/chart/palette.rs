@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use plotters::style::RGBColor;
 
-use super::{Chart, Figure};
+use super::{Chart, Figure, Mark};
 
 /// Okabe and Ito's colours, then Tol's muted ones, with the built-in methods that own them.
 const COLOURS: [(RGBColor, &[&str]); 14] = [
@@ -31,6 +31,11 @@ pub(crate) struct Palette {
 
 impl Palette {
     pub fn of(charts: &[Chart]) -> Self {
+        // Rows are coloured by suite, and methods get first pick.
+        let mut charts: Vec<&Chart> = charts.iter().collect();
+        charts.sort_by_key(
+            |chart| matches!(&chart.figure, Figure::Marks(marks) if marks.mark == Mark::Rows),
+        );
         let families = charts.iter().flat_map(|chart| match &chart.figure {
             Figure::Marks(marks) => marks.series.as_slice(),
             Figure::Heatmap(_) => &[],

@@ -9,7 +9,7 @@ pub(crate) use table::{Table, html};
 
 use crate::command::print;
 use crate::results::{Results, Selection};
-use crate::stats::{Estimate, rounded};
+use crate::stats::{Estimate, rounded, typical};
 use crate::{Error, Harness, Result, Run, group_by, unknown};
 
 const NOTE: &str = "\
@@ -40,11 +40,13 @@ impl Compare {
     }
 }
 
-/// The first of `preferred` that is among the runs' methods, or else the first method.
+/// The config's baseline, else the first of `preferred` that was run, else the first method.
 pub fn default_baseline<'a>(runs: &[&'a Run], preferred: &[&str]) -> &'a str {
     let methods = group_by(runs, Run::method);
-    let found = preferred
+    let configured = runs.first().map(|run| run.text("baseline"));
+    let found = configured
         .iter()
+        .chain(preferred)
         .find_map(|method| methods.get_key_value(*method));
     found.or(methods.first()).map_or("", |(method, _)| method)
 }
@@ -95,17 +97,13 @@ pub(crate) fn table(results: &Results, baseline: Option<&str>) -> Result<Table> 
                 ("failed".to_owned(), failures(&pair.runs)),
             ];
             for (index, metric) in schema.metrics.iter().map(|metric| metric.name).enumerate() {
-                let typical = Estimate::over_seeds(&pair.runs, |run| run.value(metric));
                 let Standing {
                     gain,
                     wins,
                     ties,
                     losses,
                 } = pair.standing(metric);
-                cells.push((
-                    metric.to_owned(),
-                    typical.map_or("-".to_owned(), |typical| rounded(typical.value)),
-                ));
+                cells.push((metric.to_owned(), mean(&pair.runs, metric)));
                 cells.push((
                     format!("{metric} gain"),
                     unless_baseline(with_interval(gain)),
@@ -136,6 +134,16 @@ pub(crate) fn table(results: &Results, baseline: Option<&str>) -> Result<Table> 
     Ok(table)
 }
 
+fn mean(runs: &[&Run], metric: &str) -> String {
+    let values: Vec<f64> = runs.iter().filter_map(|run| run.value(metric)).collect();
+    let kind = if values.iter().all(|value| *value > 0.0) {
+        ""
+    } else {
+        " (arithmetic)"
+    };
+    typical(&values).map_or("-".to_owned(), |mean| rounded(mean) + kind)
+}
+
 /// Such as `3 of 20 (2 timeout, 1 crashed)`.
 fn failures(runs: &[&Run]) -> String {
     let failed = crate::select(runs, |run| !run.is_ok());
@@ -161,12 +169,15 @@ fn with_interval(estimate: Option<Estimate>) -> String {
             rounded(value)
         }
     };
-    estimate.map_or("-".to_owned(), |gain| {
-        format!(
+    match estimate {
+        None => "-".to_owned(),
+        // One input, or the same gain on all: resampling has nothing to say.
+        Some(gain) if crate::stats::ties(gain.low, gain.high) => show(gain.value),
+        Some(gain) => format!(
             "{} [{}, {}]",
             show(gain.value),
             show(gain.low),
             show(gain.high)
-        )
-    })
+        ),
+    }
 }

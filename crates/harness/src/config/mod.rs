@@ -50,6 +50,7 @@ pub(crate) struct Config {
     pub name: String,
     pub kind: String,
     pub description: String,
+    pub baseline: Option<String>,
     pub limits: Limits,
     pub inputs: Vec<Fields>,
     /// Each method's settings, the shared ones included.
@@ -66,6 +67,7 @@ struct Header {
     kind: Option<String>,
     #[serde(default)]
     description: String,
+    baseline: Option<String>,
     job_timeout: Option<String>,
     job_memory_mb: Option<NonZeroU64>,
 }
@@ -122,6 +124,7 @@ impl Config {
             limits: header.limits(&top)?,
             kind: header.kind.unwrap_or_else(|| "plan".to_owned()),
             description: header.description,
+            baseline: header.baseline,
             inputs: inputs.collect(),
             methods: methods.collect(),
             files: Files {
@@ -130,6 +133,14 @@ impl Config {
             },
             top,
         };
+        if let Some(label) = config
+            .baseline
+            .as_ref()
+            .filter(|label| !config.methods.contains_key(*label))
+        {
+            let message = unknown("method", label, config.methods.keys().map(String::as_str));
+            return Err(config.top.error("baseline", message));
+        }
         if choice.quick {
             config.name += "-quick";
             for assignment in tables.quick {

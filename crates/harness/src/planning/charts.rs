@@ -71,10 +71,13 @@ pub(super) fn all(runs: &[&Run]) -> Vec<Chart> {
             (SECONDS, "Time"),
             (SECONDS_PER_SIMULATION, "Time per simulation"),
         ] {
+            let sized = select(&sized, |run| {
+                !run.is_ok() || run.number(metric.name).is_some()
+            });
             let chart = standard::against(
                 &sized,
                 "size",
-                Axis::new("input size (nodes)"),
+                Axis::new("input size (nodes)").log(),
                 |run| run.number("size"),
                 &metric,
             );

@@ -7,7 +7,7 @@ use crate::results::Results;
 /// More rows make a page slow, and nobody reads them there.
 const MAX_RUNS: usize = 500;
 /// Bookkeeping, which the CSV has.
-const HIDDEN_COLUMNS: [&str; 4] = ["job", "position", "kind", "format"];
+const HIDDEN_COLUMNS: [&str; 5] = ["baseline", "job", "position", "kind", "format"];
 const FIGURE_START: &str = "<figure id=\"";
 
 pub(crate) struct Figure {

@@ -52,6 +52,11 @@ const TRAILING: &[Column] = &[
         "",
         "Hash of the executable, described in the manifest",
     ),
+    Column::new(
+        "baseline",
+        "",
+        "The method that the config says to compare with",
+    ),
     Column::new("kind", "", "The kind of benchmark"),
     Column::new("format", "", "Version of this table's format"),
 ];
@@ -151,6 +156,7 @@ impl Layout {
             .map(|table| (table.clone(), table.header()));
         let shared = cells([
             ("concurrent_jobs", json!(concurrent_jobs)),
+            ("baseline", json!(experiment.config.baseline)),
             ("build", json!(build)),
             ("kind", json!(experiment.kind.name())),
             ("format", json!(FORMAT)),

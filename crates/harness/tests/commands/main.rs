@@ -29,6 +29,7 @@ fn main() -> ExitCode {
         configs::lists_are_swept_and_overrides_win,
         configs::mistakes_are_pointed_at,
         configs::a_config_as_windows_saves_it_gives_the_same_jobs,
+        configs::built_in_configs_are_valid_in_an_empty_folder,
         configs::a_method_chooses_its_cost_model,
         configs::planners_run_on_users_files,
         resuming::twenty_kills_end_in_the_rows_of_an_unbroken_run,
@@ -45,10 +46,7 @@ fn main() -> ExitCode {
         reporting::awkward_names_stay_text,
         reporting::newer_formats_are_refused,
     ];
-    let needs_chromium = trials![
-        configs::built_in_configs_are_valid_in_an_empty_folder,
-        browser::the_report_sorts_and_runs_no_names
-    ];
+    let needs_chromium = trials![browser::the_report_sorts_and_runs_no_names];
     trials.extend(
         needs_chromium
             .into_iter()

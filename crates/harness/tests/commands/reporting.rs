@@ -34,14 +34,7 @@ pub fn compare_gives_known_figures() {
     assert_eq!(
         rows[3],
         [
-            "half",
-            "base",
-            "0 of 3",
-            "3.63",
-            "2.00 \\[2.00, 2.00]",
-            "3/0/0",
-            "5.00 \\[5.00, 5.00]",
-            "3 of 3"
+            "half", "base", "0 of 3", "3.63", "2.00", "3/0/0", "5.00", "3 of 3"
         ]
     );
     assert_eq!(
@@ -51,7 +44,7 @@ pub fn compare_gives_known_figures() {
             "base",
             "1 of 3 (1 wrong)",
             "19.6",
-            "0.500 \\[0.500, 0.500]",
+            "0.500",
             "0/0/3",
             "-",
             "0 of 3"
@@ -60,7 +53,14 @@ pub fn compare_gives_known_figures() {
     assert!(
         project
             .run("compare toy --baseline shaky --only shaky --only half")
-            .contains("4.00 [4.00, 4.00]  3/0/0")
+            .contains("4.00       3/0/0")
+    );
+    project.edit("toy.toml", "kind", "baseline = 'half'\nkind");
+    project.run("bench toy.toml --only shaky");
+    assert!(
+        project
+            .run("compare toy --format latex")
+            .contains("base   & half ")
     );
     project.refuses("compare toy --baseline haf", "did you mean `half`?");
 }

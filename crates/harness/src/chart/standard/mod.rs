@@ -44,7 +44,7 @@ pub fn complete_inputs<'a>(runs: &[&'a Run]) -> (Vec<&'a Run>, String) {
         .filter(|run| !failed.contains(&run.input()))
         .collect();
     let mut note = format!(
-        "Geometric mean over {} inputs.{}",
+        "Geometric mean over inputs, {} in all.{}",
         group_by(&kept, Run::input).len(),
         seeds_note(runs)
     );
