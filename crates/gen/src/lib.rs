@@ -13,12 +13,14 @@
 //! # Ok::<(), geb_gen::GenError>(())
 //! ```
 
+mod identity;
 mod paper;
 mod sized;
 
 use std::path::Path;
 
 use geb_lang::{Domain, ReadError, Term};
+pub use identity::rewritten;
 pub use paper::{MAX_DEPTH, PaperGenerator};
 pub use sized::{MAX_SIZE, SizedGenerator};
 

@@ -16,6 +16,7 @@
 mod check;
 mod explain;
 mod objective;
+mod proving;
 
 use std::sync::Arc;
 
@@ -25,6 +26,7 @@ use geb_lang::{Analysis, Contradiction, Domain, EGraph, Node, Operators, Term, n
 use geb_plan::{MergeRoots, NodeCost, Rules};
 use objective::ByExtractor;
 pub use objective::CostModel;
+pub use proving::{Identity, Proving};
 
 /// A problem in any domain.
 pub type Problem = geb_plan::Problem<Node, Analysis>;
