@@ -23,17 +23,27 @@ struct Move {
 pub fn rewritten(domain: &Domain, term: &Term, steps: usize, seed: u64) -> Term {
     let random = &mut Pcg64Mcg::seed_from_u64(seed);
     let mut moves: Vec<_> = (domain.rules().iter().filter(|rule| rule.guards.is_empty()))
-        .map(|rule| Move { left: rule.left.clone().into(), right: rule.right.clone().into() })
+        .map(|rule| Move {
+            left: rule.left.clone().into(),
+            right: rule.right.clone().into(),
+        })
         .collect();
     let sizes = MAX_SHRINKAGE * term.size()..=MAX_GROWTH * term.size();
     let mut expr = term.expr.clone();
     for _ in 0..steps {
         moves.shuffle(random);
-        let mut results = moves.iter().filter_map(|rule| rule.apply_somewhere(&expr, random));
-        let Some(next) = results.find(|next| sizes.contains(&tree_size(next))) else { break };
+        let mut results = moves
+            .iter()
+            .filter_map(|rule| rule.apply_somewhere(&expr, random));
+        let Some(next) = results.find(|next| sizes.contains(&tree_size(next))) else {
+            break;
+        };
         expr = next;
     }
-    Term { expr, ..term.clone() }
+    Term {
+        expr,
+        ..term.clone()
+    }
 }
 
 impl Move {
@@ -51,7 +61,11 @@ impl Move {
         let mut ids: Vec<Id> = Vec::with_capacity(expr.len());
         for (id, node) in expr.items() {
             let node = node.clone().map_children(|child| ids[usize::from(child)]);
-            ids.push(if id == found.eclass { replacement } else { terms.add(node) });
+            ids.push(if id == found.eclass {
+                replacement
+            } else {
+                terms.add(node)
+            });
         }
         Some(canonical(&terms.nodes()[..=usize::from(*ids.last()?)]))
     }

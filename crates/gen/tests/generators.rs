@@ -15,27 +15,56 @@ fn domain(name: &str) -> Domain {
 fn the_papers_terms_have_their_sizes() {
     let sizes = |name, depth, seeds: std::ops::Range<u64>| -> Vec<f64> {
         let generator = PaperGenerator::new(&domain(name), depth).unwrap();
-        seeds.map(|seed| generator.term(seed).unwrap().size()).collect()
+        seeds
+            .map(|seed| generator.term(seed).unwrap().size())
+            .collect()
     };
-    assert_eq!(sizes("math", 5, 0..10), [251, 7, 4, 4, 10, 53, 124, 115, 21, 71].map(f64::from));
-    assert_eq!(sizes("prop", 5, 0..10), [93, 46, 141, 53, 31, 193, 269, 203, 57, 83].map(f64::from));
+    assert_eq!(
+        sizes("math", 5, 0..10),
+        [251, 7, 4, 4, 10, 53, 124, 115, 21, 71].map(f64::from)
+    );
+    assert_eq!(
+        sizes("prop", 5, 0..10),
+        [93, 46, 141, 53, 31, 193, 269, 203, 57, 83].map(f64::from)
+    );
     assert_eq!(sizes("math", 7, 0..1), [411.0]);
 }
 
 #[test]
 fn impossible_requests_are_refused() {
     let math = domain("math");
-    assert!(matches!(PaperGenerator::new(&domain("bool"), 5), Err(GenError::NotInPaper(_))));
-    assert!(matches!(PaperGenerator::new(&math, 0), Err(GenError::Depth(0))));
-    assert!(matches!(PaperGenerator::new(&math, 5).unwrap().term(1 << 32), Err(GenError::Seed(_))));
-    assert!(matches!(SizedGenerator::new(&math, 0, NOTHING), Err(GenError::Size(0))));
-    assert!(matches!(SizedGenerator::new(&math, 9, &["tan"]), Err(GenError::UnknownOperator(_))));
-    assert!(matches!(SizedGenerator::new(&domain("bool"), 9, &["&", "|", "^", "~"]), Err(GenError::Nothing(_))));
+    assert!(matches!(
+        PaperGenerator::new(&domain("bool"), 5),
+        Err(GenError::NotInPaper(_))
+    ));
+    assert!(matches!(
+        PaperGenerator::new(&math, 0),
+        Err(GenError::Depth(0))
+    ));
+    assert!(matches!(
+        PaperGenerator::new(&math, 5).unwrap().term(1 << 32),
+        Err(GenError::Seed(_))
+    ));
+    assert!(matches!(
+        SizedGenerator::new(&math, 0, NOTHING),
+        Err(GenError::Size(0))
+    ));
+    assert!(matches!(
+        SizedGenerator::new(&math, 9, &["tan"]),
+        Err(GenError::UnknownOperator(_))
+    ));
+    assert!(matches!(
+        SizedGenerator::new(&domain("bool"), 9, &["&", "|", "^", "~"]),
+        Err(GenError::Nothing(_))
+    ));
 }
 
 #[test]
 fn a_large_term_leaves_out_what_it_should() {
-    let term = SizedGenerator::new(&domain("math"), 100_000, &["/", "0"]).unwrap().term(1).unwrap();
+    let term = SizedGenerator::new(&domain("math"), 100_000, &["/", "0"])
+        .unwrap()
+        .term(1)
+        .unwrap();
     assert_eq!(term.size(), 100_000.0);
     assert!(!term.to_string().contains(['/', '0']));
 }

@@ -19,6 +19,7 @@ impl Default for Harness {
     fn default() -> Self {
         Self { kinds: Vec::new() }
             .with(crate::Planning::default())
+            .with(crate::theory::Proving::default())
             .with(crate::Extracting::default())
     }
 }

@@ -11,13 +11,17 @@ use crate::chart::{Axis, Chart, Mark, Marks};
 use crate::kind::to_json;
 use crate::stats::Estimate;
 use crate::{
-    Column, Failure, Fields, Files, Input, Kind, Measurement, PlannerChoice, Result, Run, Schema, TermInput,
-    group_by,
+    Column, Failure, Fields, Files, Input, Kind, Measurement, PlannerChoice, Result, Run, Schema,
+    TermInput, group_by,
 };
 
 const MAX_REWRITES: usize = 100_000;
 
-const UNPROVED: Column = Column::new("unproved", "", "1 if the planner did not make the sides equal, else 0");
+const UNPROVED: Column = Column::new(
+    "unproved",
+    "",
+    "1 if the planner did not make the sides equal, else 0",
+);
 
 /// Benchmarks proving. An input is a term, and the other side is that term after `rewrites` random rewrites.
 #[derive(Default)]
@@ -36,7 +40,9 @@ pub struct Identity {
 impl Proving {
     /// Adds a planner.
     pub fn with_planner(self, planner: impl Planner<Node, Analysis> + 'static) -> Self {
-        Self { planners: self.planners.with(planner) }
+        Self {
+            planners: self.planners.with(planner),
+        }
     }
 }
 
@@ -46,12 +52,24 @@ impl Kind for Proving {
         columns: &[
             UNPROVED,
             Column::new("proof_steps", "steps", "Rewrite steps in the checked proof"),
-            Column::new("seconds", "s", "Wall-clock time of planning. Stock egg does not stop at the proof"),
+            Column::new(
+                "seconds",
+                "s",
+                "Wall-clock time of planning. Stock egg does not stop at the proof",
+            ),
             Column::new("stop_reason", "", "Why the planner stopped"),
-            Column::new("peak_nodes", "e-nodes", "Most live e-nodes in any e-graph of the run"),
+            Column::new(
+                "peak_nodes",
+                "e-nodes",
+                "Most live e-nodes in any e-graph of the run",
+            ),
             Column::new("planner", "", "The planner that the method runs"),
             Column::new("node_limit", "e-nodes", "The node limit"),
-            Column::new("size", "nodes", "The size asked of the generator, for terms made by size"),
+            Column::new(
+                "size",
+                "nodes",
+                "The size asked of the generator, for terms made by size",
+            ),
         ],
         details: &[],
         metrics: &[UNPROVED],
@@ -63,15 +81,26 @@ impl Kind for Proving {
 
     fn inputs(&self, table: &Fields, files: &Files) -> Result<Vec<Input<Identity>>> {
         let mut rest = table.clone();
-        let rewrites = rest.take("rewrites")?.filter(|&rewrites| rewrites <= MAX_REWRITES);
-        let expected = || format!("give `rewrites`, the steps between the sides: at most {MAX_REWRITES}");
+        let rewrites = rest
+            .take("rewrites")?
+            .filter(|&rewrites| rewrites <= MAX_REWRITES);
+        let expected =
+            || format!("give `rewrites`, the steps between the sides: at most {MAX_REWRITES}");
         let rewrites = rewrites.ok_or_else(|| table.error("rewrites", expected()))?;
         let identity = |(term, seed): (Input<TermInput>, u64)| {
-            let input = term.map(|left| Identity { left, rewrites, seed });
+            let input = term.map(|left| Identity {
+                left,
+                rewrites,
+                seed,
+            });
             let content = to_json(&input.payload).to_string();
             input.with_content(content.as_bytes())
         };
-        Ok(TermInput::read_all(&rest, files)?.into_iter().zip(0..).map(identity).collect())
+        Ok(TermInput::read_all(&rest, files)?
+            .into_iter()
+            .zip(0..)
+            .map(identity)
+            .collect())
     }
 
     fn method(&self, label: &str, settings: Fields) -> Result<PlannerChoice> {
@@ -83,7 +112,11 @@ impl Kind for Proving {
         let right = geb_gen::rewritten(&domain, &left, identity.rewrites, identity.seed);
         let theory = Theory::new(domain);
         let planner = self.planners.get(&choice.planner)?;
-        let outcome = planner.plan(&theory.proof_problem(&left, &right), &choice.settings, &Control::default())?;
+        let outcome = planner.plan(
+            &theory.proof_problem(&left, &right),
+            &choice.settings,
+            &Control::default(),
+        )?;
         let proof = theory.proof(&left, &right, &outcome)?;
         Ok(Measurement::new(json!({
             "unproved": u8::from(proof.is_none()),
@@ -98,10 +131,15 @@ impl Kind for Proving {
 
     fn charts(&self, runs: &[&Run]) -> Vec<Chart> {
         let of_suite = |(suite, runs): (&str, Vec<&Run>)| {
-            unproved_by_limit(&runs).named(format!("unproved-{suite}"), format!("Identities left unproved: {suite}"))
+            unproved_by_limit(&runs).named(
+                format!("unproved-{suite}"),
+                format!("Identities left unproved: {suite}"),
+            )
         };
         let all = unproved_by_limit(runs).named("unproved", "Identities left unproved");
-        std::iter::once(all).chain(group_by(runs, Run::suite).into_iter().map(of_suite)).collect()
+        std::iter::once(all)
+            .chain(group_by(runs, Run::suite).into_iter().map(of_suite))
+            .collect()
     }
 }
 
@@ -109,13 +147,24 @@ fn unproved_by_limit(runs: &[&Run]) -> Chart {
     let (runs, note) = complete_inputs(runs);
     let series = each_series(&runs, &["node_limit"], |runs| {
         let point = |runs: Vec<&Run>| {
-            let percents: Vec<f64> = runs.iter().filter_map(|run| Some(100.0 * run.value(UNPROVED.name)?)).collect();
+            let percents: Vec<f64> = runs
+                .iter()
+                .filter_map(|run| Some(100.0 * run.value(UNPROVED.name)?))
+                .collect();
             Some((runs[0].number("node_limit")?, Estimate::mean(&percents)?))
         };
-        let mut points: Vec<_> = group_by(runs, |run| run.text("node_limit")).into_values().filter_map(point).collect();
+        let mut points: Vec<_> = group_by(runs, |run| run.text("node_limit"))
+            .into_values()
+            .filter_map(point)
+            .collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         points
     });
-    let marks = Marks::new(Mark::Lines, Axis::new("node limit").log(), Axis::new("unproved (%)").linear(), series);
+    let marks = Marks::new(
+        Mark::Lines,
+        Axis::new("node limit").log(),
+        Axis::new("unproved (%)").linear(),
+        series,
+    );
     Chart::new(marks, format!("Bars are 95% bootstrap intervals. {note}"))
 }

@@ -28,7 +28,10 @@ fn folding_is_exact_and_leaves_the_undefined_alone() {
 #[test]
 fn only_declared_operators_fold() {
     assert_eq!(simplified(&rules("a => b"), "(+ 1 2)"), "(+ 1 2)");
-    assert_eq!(simplified(&rules("fold plus:+ -/1"), "(- (plus 1 2) (- 2))"), "(- 3 -2)");
+    assert_eq!(
+        simplified(&rules("fold plus:+ -/1"), "(- (plus 1 2) (- 2))"),
+        "(- 3 -2)"
+    );
 }
 
 #[test]
@@ -49,7 +52,9 @@ fn guards_choose_the_matches() {
 
 #[test]
 fn costs_cover_arities_numbers_and_a_terms_own_operators() {
-    let domain = rules("cost - 5\ncost -/1 2\ncost g 0.5\nnumber-cost 0\ndefault-cost 10\n(- 0 ?a) <=> (- ?a)");
+    let domain = rules(
+        "cost - 5\ncost -/1 2\ncost g 0.5\nnumber-cost 0\ndefault-cost 10\n(- 0 ?a) <=> (- ?a)",
+    );
     let shared = term(&domain, "(- (g (- x)) (h 1 (- x)))");
     assert_eq!(domain.tree_cost(&shared.operators, &shared.expr), 39.5);
     assert_eq!(domain.dag_cost(&shared.operators, &shared.expr), 27.5);
@@ -70,10 +75,19 @@ fn different_constants_must_stay_apart() {
     let division = "(/ ?a ?a) => 1\n(/ 0 ?a) => 0";
     assert_eq!(contradiction(division, "(f (/ 0 0))").unwrap(), "0 = 1");
     assert_eq!(contradiction(division, "(f (/ 0 1) (/ 2 2))"), None);
-    assert_eq!(contradiction("x => true\nx => false", "x").unwrap(), "false = true");
-    assert_eq!(contradiction("fold\n(+ ?a 1) => ?a", "(+ 2 1)").unwrap(), "2 = 3");
+    assert_eq!(
+        contradiction("x => true\nx => false", "x").unwrap(),
+        "false = true"
+    );
+    assert_eq!(
+        contradiction("fold\n(+ ?a 1) => ?a", "(+ 2 1)").unwrap(),
+        "2 = 3"
+    );
     let egglog = "(datatype M (Num i64) (F M M)) (rewrite (F a b) a) (rewrite (F a b) b)";
-    assert_eq!(contradiction(egglog, "(F (Num 1) (Num 2))").unwrap(), "(Num 1) = (Num 2)");
+    assert_eq!(
+        contradiction(egglog, "(F (Num 1) (Num 2))").unwrap(),
+        "(Num 1) = (Num 2)"
+    );
 }
 
 #[test]
@@ -81,9 +95,15 @@ fn matrices_cost_their_multiplications_and_must_fit() {
     let domain = Domain::built_in("matrix").unwrap();
     let chain = term(&domain, "(* A@10x30 (* B@30x5 (transpose C@60x5)))");
     assert_eq!(domain.tree_cost(&chain.operators, &chain.expr), 27_000.0);
-    assert_eq!(simplified(&domain, &chain.to_string()), "(* (* A@10x30 B@30x5) (transpose C@60x5))");
+    assert_eq!(
+        simplified(&domain, &chain.to_string()),
+        "(* (* A@10x30 B@30x5) (transpose C@60x5))"
+    );
 
     let refusal = |text| first_line(domain.parse_term("t", text).unwrap_err());
-    assert_eq!(refusal("(* A@2x3 B@4x5)"), "t:1:2: the operands of `*` do not fit: 2x3 and 4x5");
+    assert_eq!(
+        refusal("(* A@2x3 B@4x5)"),
+        "t:1:2: the operands of `*` do not fit: 2x3 and 4x5"
+    );
     assert!(refusal("(+ A@2x3 B)").starts_with("t:1:10: expected a matrix with its shape"));
 }

@@ -32,10 +32,21 @@ fn explain_restarts(domain: &Domain, input: &Term) -> (Vec<Step>, Expr) {
     for _ in 0..3 {
         let recorded = grow(&current, analysis.clone(), &rewrites);
         let plain = grow(&current, domain.analysis(input), domain.rewrites());
-        assert_eq!(recorded.egraph.nodes(), plain.egraph.nodes(), "recording changed the e-graph");
+        assert_eq!(
+            recorded.egraph.nodes(),
+            plain.egraph.nodes(),
+            "recording changed the e-graph"
+        );
         current.expr = best(&recorded);
     }
-    (recorder.explain(&input.expr, &current.expr).unwrap().steps().collect(), current.expr)
+    (
+        recorder
+            .explain(&input.expr, &current.expr)
+            .unwrap()
+            .steps()
+            .collect(),
+        current.expr,
+    )
 }
 
 #[test]
@@ -44,26 +55,65 @@ fn the_checker_refuses_every_kind_of_wrong_step() {
     let fault = |before: &str, reason, position: &[usize], after: &str| {
         let before = term(&domain, before);
         let after = domain.parse_term_beside(&before, "t", after).unwrap();
-        let step = Step { reason, reversed: false, position: position.into(), term: after.expr.clone() };
-        check(&domain, &after.operators, &before.expr, [step], &after.expr).err().map(|bad| bad.fault)
+        let step = Step {
+            reason,
+            reversed: false,
+            position: position.into(),
+            term: after.expr.clone(),
+        };
+        check(&domain, &after.operators, &before.expr, [step], &after.expr)
+            .err()
+            .map(|bad| bad.fault)
     };
     let (pair, guarded) = (Reason::Rule(0), Reason::Rule(1));
     assert_eq!(fault("(h y (f x x))", pair, &[1], "(h y x)"), None);
-    assert_eq!(fault("(h y (f x x))", pair, &[1], "(h z x)"), Some("it changes the term outside its position"));
-    assert_eq!(fault("(h y (f x x))", pair, &[1], "(k y x)"), Some("it changes the term outside its position"));
-    assert_eq!(fault("(h y (f x x))", pair, &[2], "(h y x)"), Some("its position is not in the term"));
-    assert_eq!(fault("(f x y)", pair, &[], "x"), Some("it is not an instance of its rule"));
-    assert_eq!(fault("(f x x)", pair, &[], "y"), Some("it is not an instance of its rule"));
-    assert_eq!(fault("x", pair, &[], "(f x x)"), Some("it is not an instance of its rule"));
+    assert_eq!(
+        fault("(h y (f x x))", pair, &[1], "(h z x)"),
+        Some("it changes the term outside its position")
+    );
+    assert_eq!(
+        fault("(h y (f x x))", pair, &[1], "(k y x)"),
+        Some("it changes the term outside its position")
+    );
+    assert_eq!(
+        fault("(h y (f x x))", pair, &[2], "(h y x)"),
+        Some("its position is not in the term")
+    );
+    assert_eq!(
+        fault("(f x y)", pair, &[], "x"),
+        Some("it is not an instance of its rule")
+    );
+    assert_eq!(
+        fault("(f x x)", pair, &[], "y"),
+        Some("it is not an instance of its rule")
+    );
+    assert_eq!(
+        fault("x", pair, &[], "(f x x)"),
+        Some("it is not an instance of its rule")
+    );
     assert_eq!(fault("(g 2)", guarded, &[], "2"), None);
-    assert_eq!(fault("(g 0)", guarded, &[], "0"), Some("a guard of its rule does not hold"));
+    assert_eq!(
+        fault("(g 0)", guarded, &[], "0"),
+        Some("a guard of its rule does not hold")
+    );
     assert_eq!(fault("(+ 1 2)", Reason::Fold, &[], "3"), None);
-    assert_eq!(fault("(+ 1 2)", Reason::Fold, &[], "4"), Some("folding does not give this value"));
-    assert_eq!(fault("x", Reason::Rule(2), &[], "x"), Some("there is no such rule"));
+    assert_eq!(
+        fault("(+ 1 2)", Reason::Fold, &[], "4"),
+        Some("folding does not give this value")
+    );
+    assert_eq!(
+        fault("x", Reason::Rule(2), &[], "x"),
+        Some("there is no such rule")
+    );
 
     let [one, two] = ["1", "2"].map(|text| term(&domain, text));
     assert!(check(&domain, &one.operators, &one.expr, [], &two.expr).is_err());
-    assert_eq!(Recorder::default().explain(&one.expr, &two.expr).unwrap_err(), ExplainError::NotEqual);
+    assert_eq!(
+        Recorder::default()
+            .explain(&one.expr, &two.expr)
+            .unwrap_err(),
+        ExplainError::NotEqual
+    );
 }
 
 proptest! {

@@ -10,7 +10,12 @@ use geb_lang::{Analysis, Domain, EGraph, Expr, Node, Rewrite, Term, node_cost};
 use proptest::test_runner::{Config, RngSeed};
 
 fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 fn rules(text: &str) -> Domain {
@@ -18,11 +23,16 @@ fn rules(text: &str) -> Domain {
 }
 
 fn term(domain: &Domain, text: &str) -> Term {
-    domain.parse_term("t", text).unwrap_or_else(|error| panic!("{error}"))
+    domain
+        .parse_term("t", text)
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn grow(term: &Term, analysis: Analysis, rewrites: &[Rewrite]) -> Runner<Node, Analysis> {
-    Runner::new(analysis).with_node_limit(500).with_expr(&term.expr).run(rewrites)
+    Runner::new(analysis)
+        .with_node_limit(500)
+        .with_expr(&term.expr)
+        .run(rewrites)
 }
 
 fn best(runner: &Runner<Node, Analysis>) -> Expr {
@@ -33,12 +43,18 @@ fn best(runner: &Runner<Node, Analysis>) -> Expr {
             node.fold(node_cost(self.0, node), |sum, child| sum + costs(child))
         }
     }
-    Extractor::new(&runner.egraph, Declared(&runner.egraph)).find_best(runner.roots[0]).1
+    Extractor::new(&runner.egraph, Declared(&runner.egraph))
+        .find_best(runner.roots[0])
+        .1
 }
 
 fn simplified(domain: &Domain, text: &str) -> String {
     let term = term(domain, text);
-    term.operators.print(&best(&grow(&term, domain.analysis(&term), domain.rewrites())))
+    term.operators.print(&best(&grow(
+        &term,
+        domain.analysis(&term),
+        domain.rewrites(),
+    )))
 }
 
 fn first_line(error: impl ToString) -> String {

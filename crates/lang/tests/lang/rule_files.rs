@@ -15,7 +15,11 @@ const EGGLOG: &str = r#"
 
 fn lines(text: &str) -> Vec<String> {
     let domain = rules(text);
-    domain.description().into_iter().take(domain.rules().len()).collect()
+    domain
+        .description()
+        .into_iter()
+        .take(domain.rules().len())
+        .collect()
 }
 
 fn refusal(text: &str) -> String {
@@ -32,14 +36,20 @@ fn the_built_in_domains_load() {
 
 #[test]
 fn every_boolean_rule_holds_by_truth_table() {
-    assert!(["bool", "prop"].iter().all(|name| Domain::built_in(name).unwrap().is_boolean()));
+    assert!(
+        ["bool", "prop"]
+            .iter()
+            .all(|name| Domain::built_in(name).unwrap().is_boolean())
+    );
     assert!(!rules("(~ (~ ?a)) => ?a\n(| ?a ?b) => (^ ?a ?b)").is_boolean());
 }
 
 #[test]
 fn rulers_operators_are_not_arrows() {
     assert_eq!(
-        lines("(<= ?a ?b) ==> (-> (== ?a ?b) (=> ?a ?b))\n?a <=> (- (- ?a 0))\n(/ ?a ?a) ==> 1 if (!= ?a 0)"),
+        lines(
+            "(<= ?a ?b) ==> (-> (== ?a ?b) (=> ?a ?b))\n?a <=> (- (- ?a 0))\n(/ ?a ?a) ==> 1 if (!= ?a 0)"
+        ),
         [
             "rule 1: (<= ?a ?b) => (-> (== ?a ?b) (=> ?a ?b))",
             "rule 2: ?a => (- (- ?a 0))",
@@ -53,7 +63,10 @@ fn rulers_operators_are_not_arrows() {
 fn tensats_arrows_need_no_spaces() {
     assert_eq!(
         lines("(relu ?in_1)=>?in_1\n?in_1=>(t ?in_1 1_0)"),
-        ["rule 1: (relu ?in_1) => ?in_1", "rule 2: ?in_1 => (t ?in_1 1_0)"]
+        [
+            "rule 1: (relu ?in_1) => ?in_1",
+            "rule 2: ?in_1 => (t ?in_1 1_0)"
+        ]
     );
 }
 
@@ -67,39 +80,78 @@ fn layout_and_comments_change_nothing() {
 #[test]
 fn mistakes_are_pointed_at() {
     for (text, expected) in [
-        ("(f ?a) => (g ?a\n  ?b)", "f:2:3: `?b` is not on the left side"),
-        ("(f ?a) <=> 0", "f:1:4: `?a` is not on the right side, so the rule cannot go both ways"),
-        ("(f ?a) => ?a if (const ?b)", "f:1:24: `?b` is not on the left side"),
+        (
+            "(f ?a) => (g ?a\n  ?b)",
+            "f:2:3: `?b` is not on the left side",
+        ),
+        (
+            "(f ?a) <=> 0",
+            "f:1:4: `?a` is not on the right side, so the rule cannot go both ways",
+        ),
+        (
+            "(f ?a) => ?a if (const ?b)",
+            "f:1:24: `?b` is not on the left side",
+        ),
         ("(f ?a) -> ?a", "f:1:8: expected `=>` or `<=>` here"),
-        ("r: (f ?a)\ns: a => b", "f:1:4: expected `=>` or `<=>` after this pattern"),
+        (
+            "r: (f ?a)\ns: a => b",
+            "f:1:4: expected `=>` or `<=>` after this pattern",
+        ),
         ("a =>\nb => c", "f:1:3: expected a pattern after this arrow"),
-        ("r: a => b\n\nr: b => c", "f:3:1: line 1 already has a rule named `r`"),
-        ("(f ?a => ?a\n(g ?a) => ?a", "f:1:1: this `(` is never closed"),
+        (
+            "r: a => b\n\nr: b => c",
+            "f:3:1: line 1 already has a rule named `r`",
+        ),
+        (
+            "(f ?a => ?a\n(g ?a) => ?a",
+            "f:1:1: this `(` is never closed",
+        ),
         ("a => b c", "f:1:8: unexpected text after the rule"),
         ("(?f a) => a", "f:1:2: a variable cannot be an operator"),
         ("cost f -1", "f:1:8: expected a cost from 0 to 1e15"),
         ("cost f NaN", "f:1:8: expected a cost from 0 to 1e15"),
         ("cost f 1\ncost f 2", "f:2:6: `f` already has a cost"),
-        ("operators f/1\n(f ?a ?b) => ?a", "f:2:2: `f` takes 1 operand, not 2"),
+        (
+            "operators f/1\n(f ?a ?b) => ?a",
+            "f:2:2: `f` takes 1 operand, not 2",
+        ),
         ("; nothing", "f has no rules"),
     ] {
         assert_eq!(refusal(text), expected);
     }
     assert!(refusal("(f ?a) => ?a if (< ?a 0)").contains("unsupported guard `<`"));
     assert!(refusal("fold sin").contains("cannot fold `sin`"));
-    assert!(refusal(&format!("{}a{} => a", "(f ".repeat(5_000), ")".repeat(5_000))).contains("at most 1000 nodes"));
+    assert!(
+        refusal(&format!(
+            "{}a{} => a",
+            "(f ".repeat(5_000),
+            ")".repeat(5_000)
+        ))
+        .contains("at most 1000 nodes")
+    );
 }
 
 #[test]
 fn an_egglog_program_gives_rules_costs_and_terms() {
     let domain = rules(EGGLOG);
-    let names: Vec<_> = domain.rules().iter().map(|rule| rule.name.as_str()).collect();
+    let names: Vec<_> = domain
+        .rules()
+        .iter()
+        .map(|rule| rule.name.as_str())
+        .collect();
     assert_eq!(names, ["rule 1", "rule 1-rev", "zero"]);
-    let names: Vec<_> = domain.terms().iter().map(|term| term.name.as_str()).collect();
+    let names: Vec<_> = domain
+        .terms()
+        .iter()
+        .map(|term| term.name.as_str())
+        .collect();
     assert_eq!(names, ["two", "goal", "term-3"]);
     let goal = domain.terms()[1].to_string();
     assert_eq!(goal, r#"(Add (Mul (Var "a; b") (Num 2)) (Zero))"#);
-    assert_eq!(simplified(&domain, &goal), r#"(Add (Var "a; b") (Var "a; b"))"#);
+    assert_eq!(
+        simplified(&domain, &goal),
+        r#"(Add (Var "a; b") (Var "a; b"))"#
+    );
 }
 
 #[test]
@@ -107,17 +159,26 @@ fn egglog_that_means_more_is_refused_by_name() {
     for (command, name) in [
         ("(rule ((= e (Add a b))) ((union e a)))", "`rule`"),
         ("(union two goal)", "`union`"),
-        ("(function size (Math) i64 :merge (min old new))", "`function`"),
+        (
+            "(function size (Math) i64 :merge (min old new))",
+            "`function`",
+        ),
         ("(push)", "`push`"),
         ("(sort Many (Vec Math))", "`Vec`"),
         ("(rewrite (Add (Num a) (Num b)) (Num (+ a b)))", "`+`"),
         ("(rewrite (Add a b) a :subsume)", "`:subsume`"),
         ("(rewrite (Add a b) a :when ((small b)))", "`small`"),
-        ("(constructor Hidden (Math) Math :unextractable)", "`:unextractable`"),
+        (
+            "(constructor Hidden (Math) Math :unextractable)",
+            "`:unextractable`",
+        ),
         ("(birewrite (Add a (Zero)) a)", "bare variable"),
         ("(Add two three)", "`three`"),
     ] {
         let message = refusal(&format!("{EGGLOG}{command}"));
-        assert!(message.starts_with("f:10:") && message.contains(name), "{message}");
+        assert!(
+            message.starts_with("f:10:") && message.contains(name),
+            "{message}"
+        );
     }
 }

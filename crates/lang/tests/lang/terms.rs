@@ -10,7 +10,12 @@ fn open() -> Domain {
 
 fn read_all(text: &str) -> Result<Vec<String>, String> {
     let terms = open().read_terms("t", text.as_bytes());
-    terms.map(|term| term.map(|term| format!("{}: {term}", term.name)).map_err(first_line)).collect()
+    terms
+        .map(|term| {
+            term.map(|term| format!("{}: {term}", term.name))
+                .map_err(first_line)
+        })
+        .collect()
 }
 
 fn sexp() -> impl Strategy<Value = String> {
@@ -40,22 +45,38 @@ fn errors_give_the_line_and_column() {
     for (text, expected) in [
         ("a\n(+ a\n  (f b)\n", "t:2:1: this `(` is never closed"),
         ("a\n\n(é a))", "t:3:6: this `)` closes nothing"),
-        ("a + b", "t:1:3: unexpected text after the term; write terms as `(+ a b)`"),
-        ("(f a) b", "t:1:7: unexpected text after the term; write terms as `(+ a b)`"),
+        (
+            "a + b",
+            "t:1:3: unexpected text after the term; write terms as `(+ a b)`",
+        ),
+        (
+            "(f a) b",
+            "t:1:7: unexpected text after the term; write terms as `(+ a b)`",
+        ),
         ("name:\n", "t:1:1: expected a term after this name"),
         ("(f ())", "t:1:4: expected an operator in these brackets"),
         ("((f) a)", "t:1:2: expected an operator, not a list"),
         ("(1 a)", "t:1:2: expected an operator, not a number"),
         ("(f ?a)", "t:1:4: only a rule may hold a `?` variable"),
         ("(f 1/0)", "t:1:4: this number divides by zero"),
-        ("1e999999999999", "t:1:1: this number needs more than the limit of 4096 bits"),
+        (
+            "1e999999999999",
+            "t:1:1: this number needs more than the limit of 4096 bits",
+        ),
         ("(f \"a)", "t:1:4: this string does not end on its line"),
         ("(let ((x)) x)", "t:1:7: expected a binding: `(name term)`"),
     ] {
         assert_eq!(read_all(text).unwrap_err(), expected);
     }
-    let latin1 = open().read_terms("t", &b"(f \xe9)"[..]).next().unwrap().unwrap_err();
-    assert_eq!(first_line(latin1), "t:1:4: this is not UTF-8 text; save the file as UTF-8");
+    let latin1 = open()
+        .read_terms("t", &b"(f \xe9)"[..])
+        .next()
+        .unwrap()
+        .unwrap_err();
+    assert_eq!(
+        first_line(latin1),
+        "t:1:4: this is not UTF-8 text; save the file as UTF-8"
+    );
 }
 
 #[test]
@@ -92,14 +113,24 @@ fn numbers_are_read_by_value() {
 
 #[test]
 fn a_term_does_not_depend_on_those_before_it() {
-    let last = |text: &str| open().read_terms("t", text.as_bytes()).last().unwrap().unwrap().expr;
+    let last = |text: &str| {
+        open()
+            .read_terms("t", text.as_bytes())
+            .last()
+            .unwrap()
+            .unwrap()
+            .expr
+    };
     assert_eq!(last("(g y x)\n(f x (g y x))"), last("(f x (g y x))"));
 }
 
 #[test]
 fn let_binds_in_order_and_ends_with_its_body() {
     let printed = |text| term(&open(), text).to_string();
-    assert_eq!(printed("(f (let ((x a) (x (g x)) (unused b)) (h x x)) x)"), "(f (h (g a) (g a)) x)");
+    assert_eq!(
+        printed("(f (let ((x a) (x (g x)) (unused b)) (h x x)) x)"),
+        "(f (h (g a) (g a)) x)"
+    );
     assert_eq!(printed("(let v (f e) v)"), "(let v (f e) v)");
 }
 
@@ -110,7 +141,9 @@ fn a_huge_tree_prints_with_sharing_up_to_the_limit() {
     assert_eq!(huge.size(), 2f64.powi(201));
     assert!(huge.to_string().len() < 10_000);
     assert_eq!(term(&open(), &huge.to_string()).expr, huge.expr);
-    assert!(first_line(open().parse_term("t", &doubled(1_100)).unwrap_err()).contains("limit of 1e280"));
+    assert!(
+        first_line(open().parse_term("t", &doubled(1_100)).unwrap_err()).contains("limit of 1e280")
+    );
 }
 
 #[test]
@@ -127,12 +160,16 @@ fn truth_tables_notice_one_row() {
         let b = domain.parse_term_beside(&a, "t", b).unwrap();
         same_truth_table(&b.operators, &a.expr, &b.expr)
     };
-    let fold = |op, count| (1..count).fold("v0".to_owned(), |rest, n| format!("({op} v{n} {rest})"));
+    let fold =
+        |op, count| (1..count).fold("v0".to_owned(), |rest, n| format!("({op} v{n} {rest})"));
     for count in 1..=16 {
         assert_eq!(agree(&fold("&", count), "false"), Some(false));
         assert_eq!(agree(&fold("|", count), "true"), Some(false));
     }
-    assert_eq!(agree(&fold("^", 40), &format!("(~ (~ {}))", fold("^", 40))), Some(true));
+    assert_eq!(
+        agree(&fold("^", 40), &format!("(~ (~ {}))", fold("^", 40))),
+        Some(true)
+    );
     assert_eq!(agree(&fold("^", 40), &fold("^", 39)), Some(false));
     assert_eq!(agree("(& a 2)", "a"), None);
 }
