@@ -43,7 +43,9 @@ impl Replay {
         let theory = header.cost.theory(domain)?;
         for saved in plans {
             let saved = saved?;
-            let input = theory.domain().parse_term(&saved.name, &saved.input)?;
+            let input = theory
+                .domain()
+                .parse_term(&saved.name, &named(&saved.input))?;
             given
                 .as_mut()
                 .map(|terms| check_input(terms, &saved.name, &input))
@@ -73,9 +75,10 @@ impl Replay {
             return Err(Error::failed(fault));
         }
         let result = state.extract(&problem).terms.term(0);
-        let expected = theory
-            .domain()
-            .parse_term_beside(input, &saved.name, &saved.term)?;
+        let expected =
+            theory
+                .domain()
+                .parse_term_beside(input, &saved.name, &named(&saved.term))?;
         if canonical(&result) != expected.expr {
             return Err(Error::failed(
                 "the plan does not give the term that was saved with it",
@@ -115,4 +118,9 @@ fn check_input(given: &mut Terms, name: &str, input: &Term) -> Result {
             "the input has no term for the plan of `{name}`"
         ))),
     }
+}
+
+/// At the start of a line, a leaf such as `#t` would be a comment.
+fn named(term: &str) -> String {
+    format!("saved: {term}")
 }

@@ -116,7 +116,7 @@ fn a_plan_refuses_other_rules_and_other_inputs_but_not_another_layout() {
 fn a_plan_that_was_saved_by_version_1_still_replays() {
     let plan = r#"
         {"version":1,"source":"r.rules","built_in":false,"planner":"pulse","cost":{"model":"tree","extractor":null},
-         "rules":["one: (* ?a 1) => ?a","cost * 2","fold + as Add","operators false/0 true/0 */2"]}
+         "rules":["one: (* ?a 1) => ?a","cost * 2","fold +/2 as Add","operators false/0 true/0 */2"]}
         {"name":"t","input":"(* x (+ 0 1))","term":"x","plan":{"node_limit":100,"steps":[{"runner":2},"restart"]}}
     "#;
     let folder = Folder::with(&[

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::ReadError;
 use super::expr::{Application, ExprReader};
 use super::rule_file::{RuleFile, RuleList, Side, WrittenRule, cost};
-use super::rule_lines::{is_arrow, variable};
+use super::rule_lines::variable;
 use super::sexp::{Forms, Sexp};
 use super::terms::{check_size, default_name};
 use crate::semantics::{Declarations, Meaning};
@@ -42,7 +42,7 @@ pub(super) fn recognises(mut forms: Forms) -> bool {
             )
         )
     };
-    !forms.clone().any(is_arrow) && forms.any(declares)
+    !forms.clone().any(Sexp::is_arrow) && forms.any(declares)
 }
 
 pub(super) fn read(forms: Forms) -> Result<RuleFile, ReadError> {

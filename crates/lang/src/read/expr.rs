@@ -162,6 +162,10 @@ impl Application<'_, '_> {
             }
             return Ok(number);
         }
+        if arity == 0 && !self.head.can_stand_alone() {
+            let message = format!("`{name}` cannot be a leaf: by itself it is a name or a comment");
+            return Err(self.head.error(message));
+        }
         // egglog writes a constructor without operands in brackets, and so its name has them.
         let nullary =
             (self.bracketed && arity == 0).then(|| operators.find(&format!("({name})"), 0));

@@ -4,7 +4,7 @@ use egg::{ENodeOrVar, Symbol, Var};
 
 use super::expr::ExprReader;
 use super::rule_file::{RuleFile, RuleList, Side, WrittenRule};
-use super::sexp::{ARROWS, Forms, Sexp};
+use super::sexp::{Forms, Sexp};
 use super::{ReadError, directive};
 use crate::semantics::Declarations;
 use crate::{Guard, Operators};
@@ -24,7 +24,7 @@ pub(super) fn read(mut forms: Forms) -> Result<RuleFile, ReadError> {
     };
     let mut rules = RuleList::default();
     while let Some(start) = forms.next() {
-        if directive::is_keyword(start) && !forms.peek().is_some_and(is_arrow) {
+        if directive::is_keyword(start) && !forms.peek().is_some_and(Sexp::is_arrow) {
             if start.text() == "operators" && !rules.rules.is_empty() {
                 return Err(start.error("`operators` must come before the rules"));
             }
@@ -50,16 +50,12 @@ pub(super) fn read(mut forms: Forms) -> Result<RuleFile, ReadError> {
     Ok(file)
 }
 
-pub(super) fn is_arrow(form: Sexp) -> bool {
-    ARROWS.contains(&form.text())
-}
-
 fn rule<'a>(
     file: &mut RuleFile,
     start: Sexp<'a>,
     forms: &mut Forms<'a>,
 ) -> Result<WrittenRule<'a>, ReadError> {
-    let is_pattern = |form: Sexp| !is_arrow(form) && form.as_name().is_none();
+    let is_pattern = |form: Sexp| !form.is_arrow() && form.as_name().is_none();
     let name = start.as_name();
     let left = if name.is_some() {
         forms.next()
@@ -68,7 +64,7 @@ fn rule<'a>(
     };
     let left = left.filter(|&form| is_pattern(form));
     let left = left.ok_or_else(|| start.error("expected a rule: `name: left => right`"))?;
-    let Some(arrow) = forms.next_if(is_arrow) else {
+    let Some(arrow) = forms.next_if(Sexp::is_arrow) else {
         return Err(match forms.peek().filter(|next| !next.starts_line()) {
             Some(next) => next.error("expected `=>` or `<=>` here"),
             None => left.error("expected `=>` or `<=>` after this pattern"),
@@ -76,7 +72,8 @@ fn rule<'a>(
     };
     let right = forms.next_if(is_pattern);
     // A pattern that has an arrow of its own on a later line is the next rule's left side.
-    let right = right.filter(|right| !(right.starts_line() && forms.peek().is_some_and(is_arrow)));
+    let right =
+        right.filter(|right| !(right.starts_line() && forms.peek().is_some_and(Sexp::is_arrow)));
     let right = right.ok_or_else(|| arrow.error("expected a pattern after this arrow"))?;
 
     let mut guards = Vec::new();

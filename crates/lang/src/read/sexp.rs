@@ -6,7 +6,7 @@ use super::ReadError;
 use crate::limits::TEXT_BYTES;
 
 /// Longest first, since each holds the next.
-pub(super) const ARROWS: [&str; 4] = ["<==>", "<=>", "==>", "=>"];
+const ARROWS: [&str; 4] = ["<==>", "<=>", "==>", "=>"];
 
 /// Consecutive lines of an input, and the forms in them.
 pub(super) struct Document {
@@ -110,14 +110,7 @@ impl Document {
 
     /// Whether the last thing read is a `name:` outside brackets.
     pub fn ends_with_name(&self) -> bool {
-        self.last_top_level.is_some_and(|index| {
-            Sexp {
-                document: self,
-                index,
-            }
-            .as_name()
-            .is_some()
-        })
+        self.last_form().and_then(Sexp::as_name).is_some()
     }
 
     /// The top-level forms. The document must be balanced.
@@ -175,22 +168,31 @@ impl Document {
         Ok(())
     }
 
-    /// `;` always starts a comment. Inside brackets, `#` and `//` may also be operators or start names.
+    /// `;` always starts a comment. `#` and `//` may also be operators, or start an atom such as `#t`.
     fn is_comment(&self, rest: &str, starts_line: bool) -> bool {
-        let Some(after) = rest.strip_prefix('#').or_else(|| rest.strip_prefix("//")) else {
+        let Some(after) = after_comment_mark(rest) else {
             return rest.starts_with(';');
         };
-        let Some(&list) = self.unclosed.last() else {
-            // `//2` is the operator `/` with its arity.
-            return starts_line
-                || rest.starts_with('#')
-                || !after.starts_with(|c: char| c.is_ascii_digit());
-        };
-        list + 1 < self.items.len() && after.chars().next().is_none_or(|c| is_space(c) || c == '#')
+        let stands_alone = ends_mark(after);
+        if let Some(&list) = self.unclosed.last() {
+            return stands_alone && list + 1 < self.items.len();
+        }
+        let awaits_term = |form: Sexp| form.as_name().is_some() || form.is_arrow();
+        // `//2` is the operator `/` with its arity.
+        let is_operator = self.has_arrows
+            && rest.starts_with('/')
+            && after.starts_with(|c: char| c.is_ascii_digit());
+        stands_alone || starts_line || !(is_operator || self.last_form().is_some_and(awaits_term))
+    }
+
+    fn last_form(&self) -> Option<Sexp<'_>> {
+        self.last_top_level.map(|index| Sexp {
+            document: self,
+            index,
+        })
     }
 
     fn atom_length(&self, rest: &str, starts_line: bool) -> usize {
-        let ends_atom = |c: char| is_space(c) || c.is_control() || matches!(c, '(' | ')' | ';');
         let splits = self.has_arrows && self.is_balanced();
         let mut length = rest.len();
         for (at, c) in rest.char_indices() {
@@ -249,6 +251,15 @@ impl<'a> Sexp<'a> {
             next: self.index + 1,
             end: self.item().next as usize,
         }
+    }
+
+    /// Whether an atom would still be a term outside its brackets.
+    pub fn can_stand_alone(self) -> bool {
+        self.as_name().is_none() && !after_comment_mark(self.text()).is_some_and(ends_mark)
+    }
+
+    pub fn is_arrow(self) -> bool {
+        ARROWS.contains(&self.text())
     }
 
     /// The name in `name:`.
@@ -312,6 +323,22 @@ impl<'a> Iterator for Forms<'a> {
         self.next = form.item().next as usize;
         Some(form)
     }
+}
+
+fn after_comment_mark(text: &str) -> Option<&str> {
+    text.strip_prefix('#').or_else(|| text.strip_prefix("//"))
+}
+
+/// Whether what follows `#` or `//` leaves it a mark by itself.
+fn ends_mark(after: &str) -> bool {
+    after
+        .chars()
+        .next()
+        .is_none_or(|c| ends_atom(c) || c == '#')
+}
+
+fn ends_atom(c: char) -> bool {
+    is_space(c) || c.is_control() || matches!(c, '(' | ')' | ';')
 }
 
 /// White space, with the byte-order mark and the zero-width space.

@@ -41,6 +41,14 @@ fn a_file_as_people_save_it_reads_as_a_clean_one() {
 }
 
 #[test]
+fn an_atom_may_start_as_a_comment_does() {
+    assert_eq!(
+        read_all("yes: #t\n(// #f 2) #why").unwrap(),
+        ["yes: #t", "term-2: (// #f 2)"]
+    );
+}
+
+#[test]
 fn errors_give_the_line_and_column() {
     for (text, expected) in [
         ("a\n(+ a\n  (f b)\n", "t:2:1: this `(` is never closed"),
@@ -54,6 +62,14 @@ fn errors_give_the_line_and_column() {
             "t:1:7: unexpected text after the term; write terms as `(+ a b)`",
         ),
         ("name:\n", "t:1:1: expected a term after this name"),
+        (
+            "(a:)",
+            "t:1:2: `a:` cannot be a leaf: by itself it is a name or a comment",
+        ),
+        (
+            "(f (# ))",
+            "t:1:5: `#` cannot be a leaf: by itself it is a name or a comment",
+        ),
         ("(f ())", "t:1:4: expected an operator in these brackets"),
         ("((f) a)", "t:1:2: expected an operator, not a list"),
         ("(1 a)", "t:1:2: expected an operator, not a number"),
