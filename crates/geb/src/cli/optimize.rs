@@ -145,6 +145,8 @@ impl Job<'_> {
             theory.check(term, &outcome)?;
         }
 
+        // The planner starts from an e-graph in which constants have already folded.
+        let initial_cost = theory.cost(term, &term.expr);
         let result = outcome.terms.term(0);
         let explanation = options
             .explain
@@ -153,10 +155,10 @@ impl Job<'_> {
         let report = Optimized {
             name: &term.name,
             planner: search.planner().name(),
-            initial_cost: Cost(outcome.initial_cost),
+            initial_cost: Cost(initial_cost),
             cost: Cost(outcome.cost),
             term: term_text(options.cost.model(), &term.operators, &result),
-            run: Some(Measurements::of(&outcome)),
+            run: Some(Measurements::of(&outcome, initial_cost)),
             explanation: explanation
                 .map(|steps| Steps::new(theory, &term.operators, &term.expr, &steps)),
         };

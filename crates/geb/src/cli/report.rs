@@ -74,17 +74,17 @@ impl std::fmt::Display for Cost {
 }
 
 impl Measurements {
-    pub fn of(outcome: &Outcome) -> Self {
+    pub fn of(outcome: &Outcome, initial_cost: f64) -> Self {
+        let gains = outcome.trace.iter().filter(|gain| gain.cost < initial_cost);
+        let gains = gains.map(|gain| (gain.seconds, Cost(gain.cost)));
         Self {
             final_cost: Cost(outcome.final_cost),
             peak_nodes: outcome.peak_nodes,
             simulations: outcome.simulations,
             seconds: outcome.seconds,
             stop_reason: outcome.stop_reason.name(),
-            trace: outcome
-                .trace
-                .iter()
-                .map(|gain| (gain.seconds, Cost(gain.cost)))
+            trace: std::iter::once((0.0, Cost(initial_cost)))
+                .chain(gains)
                 .collect(),
         }
     }
