@@ -109,7 +109,11 @@ fn follow(reports: &Receiver<String>, search: &mut Search) -> Result<(), Extract
             Ok(line) => line,
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => {
-                eprintln!("warning: the solver's process ended early; keeping its best answer");
+                // Ctrl-C reaches the child too, perhaps just before it cancels the search.
+                thread::sleep(wait);
+                if !search.budget.is_exhausted() {
+                    eprintln!("warning: the solver's process ended early; keeping its best answer");
+                }
                 break;
             }
         };
