@@ -20,8 +20,8 @@ pub trait ActionSet: Send + Sync {
 }
 
 /// The smallest round, and the factor from one size to the next.
-const FIRST_SIZE: usize = 400;
-const SIZE_STEP: usize = 3;
+const FIRST_SIZE: usize = 500;
+const SIZE_STEP: usize = 4;
 
 /// The built-in actions: each style of round, in sizes up to the node limit.
 #[derive(Clone, Debug)]
@@ -91,7 +91,7 @@ impl ActionSet for Rounds {
             fairness: one_of(&[5, 15, 40], rng),
             caution: one_of(&[20, 50, 100], rng),
             noise: tune("noise", 4.0) as u8,
-            shrinking: tune("shr", 8.0) as u8,
+            shrinking: tune("shr", 3.0) as u8,
             seed: rng.random(),
         };
         match style {
@@ -107,11 +107,11 @@ impl ActionSet for Rounds {
                     round.detour = tune("detour", 8.0) as u8;
                 }
             }
-            Style::Wide => {
-                round.cycles = tune("wcycles", 1.0) as u8;
-                round.fairness = one_of(&[30, 100], rng);
+            Style::Wide => { round.spread = one_of(&[0, 0, 2], rng);
+                round.cycles = tune("wcycles", 2.0) as u8;
+                round.fairness = one_of(&[15, 60, 250], rng);
                 round.caution = one_of(&[0, 0, 10], rng);
-                round.noise = one_of(&[4, 4, tune("wnoise", 60.0) as u8], rng);
+                round.noise = one_of(&[3, 3, tune("wnoise", 100.0) as u8], rng);
             }
         }
         if tune("only", 0.0) > 0.0 {
@@ -127,7 +127,11 @@ impl ActionSet for Rounds {
                 ..round
             };
         }
-        match self.without {
+        if tune("only", 0.0) > 0.0 {
+ if rng.random_bool(tune("pdet", 0.0) as f64) { round.detour = tune("detour", 8.0) as u8; round.cycles -= 1; }
+ if rng.random_bool(tune("pfoc", 0.0) as f64) { round.focus = Some(usize::from(one_of(&[16, 32, 64], rng))); round.nodes /= 2; }
+ }
+ match self.without {
             Some(Ingredient::Compaction) => round.keep = 0,
             Some(Ingredient::RuleCaps) => round.fairness = 0,
             Some(Ingredient::Slack) => (round.noise, round.caution) = (u8::MAX, 0),

@@ -28,7 +28,7 @@ impl Shares {
                     wasted: 0.0,
                     price,
                     in_flight: 0,
-                    weight: price.powf(tune("gamma", 0.0) as f64)
+                    weight: price.powf(tune("gamma", 0.5) as f64)
                         * tune(["wn", "wf", "wd", "ww"][k % 4], 1.0) as f64,
                 })
                 .collect(),
@@ -37,7 +37,7 @@ impl Shares {
 
     pub fn take_turn(&mut self) -> usize {
         let debt = |share: &Share| {
-            (share.wasted + share.price * (share.in_flight + 1) as f64) / share.weight
+            (share.wasted + share.price * (share.in_flight as f64 + tune("opt", 0.2) as f64)) / share.weight
         };
         let least =
             (0..self.0.len()).min_by(|&a, &b| debt(&self.0[a]).total_cmp(&debt(&self.0[b])));
