@@ -118,6 +118,15 @@ impl Settings {
         }
     }
 
+    /// For a planner whose values are plain gains over the input.
+    pub(crate) fn without_discounts(&self) -> Self {
+        Self {
+            reward_timing: RewardTiming::End,
+            discount: 1.0,
+            ..self.clone()
+        }
+    }
+
     /// Checks that every setting is in range.
     pub fn validate(&self) -> Result<(), PlanError> {
         let require = |holds: bool, setting, expected| match holds {

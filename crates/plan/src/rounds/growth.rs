@@ -155,7 +155,9 @@ impl<'a, L: PlanLanguage, N: PlanAnalysis<L>> Growth<'a, L, N> {
         };
         let shrinks = |rule| rules.shape(rule).is_some_and(|shape| shape.shrinks);
         let mut scan = rules.matcher().scan(&index, |rule| {
-            if shrinks(rule) { (super::tune("reach", 1e9) * ranking.unit).max(bar(rule)) } else {
+            if shrinks(rule) {
+                (super::tune("reach", 1e9) * ranking.unit).max(bar(rule))
+            } else {
                 bar(rule)
             }
         });

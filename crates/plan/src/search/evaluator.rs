@@ -48,6 +48,19 @@ impl<E: Environment> Estimate<E> {
     }
 }
 
+/// Judges a node as it stands.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Standing;
+
+impl<E: Environment> Evaluator<E> for Standing {
+    fn evaluate(&self, expansions: &[&Expansion<E>]) -> Vec<Estimate<E>> {
+        expansions
+            .iter()
+            .map(|expansion| Estimate::of_state(expansion))
+            .collect()
+    }
+}
+
 /// Picks the actions of a rollout.
 pub trait RolloutPolicy<E: Environment>: Send + Sync {
     /// The kind of action to take next.

@@ -27,7 +27,7 @@ use rustc_hash::FxHashMap;
 #[cfg(feature = "mpi")]
 pub use cluster::Cluster;
 pub use driver::{Driver, drive, drive_on_threads};
-pub use evaluator::{Estimate, Evaluator, RolloutPolicy, Rollouts, UniformRollouts};
+pub use evaluator::{Estimate, Evaluator, RolloutPolicy, Rollouts, Standing, UniformRollouts};
 pub use leaf::{Expansion, Leaf, Report, Simulation, Task};
 pub use strategy::{Decision, Strategy};
 pub use tree::{Edge, Node, NodeId, Returns, Tree};

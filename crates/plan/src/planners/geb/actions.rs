@@ -107,7 +107,8 @@ impl ActionSet for Rounds {
                     round.detour = tune("detour", 8.0) as u8;
                 }
             }
-            Style::Wide => { round.spread = one_of(&[0, 0, 2], rng);
+            Style::Wide => {
+                round.spread = one_of(&[0, 0, 2], rng);
                 round.cycles = tune("wcycles", 2.0) as u8;
                 round.fairness = one_of(&[15, 60, 250], rng);
                 round.caution = one_of(&[0, 0, 10], rng);
@@ -128,10 +129,16 @@ impl ActionSet for Rounds {
             };
         }
         if tune("only", 0.0) > 0.0 {
- if rng.random_bool(tune("pdet", 0.0) as f64) { round.detour = tune("detour", 8.0) as u8; round.cycles -= 1; }
- if rng.random_bool(tune("pfoc", 0.0) as f64) { round.focus = Some(usize::from(one_of(&[16, 32, 64], rng))); round.nodes /= 2; }
- }
- match self.without {
+            if rng.random_bool(tune("pdet", 0.0) as f64) {
+                round.detour = tune("detour", 8.0) as u8;
+                round.cycles -= 1;
+            }
+            if rng.random_bool(tune("pfoc", 0.0) as f64) {
+                round.focus = Some(usize::from(one_of(&[16, 32, 64], rng)));
+                round.nodes /= 2;
+            }
+        }
+        match self.without {
             Some(Ingredient::Compaction) => round.keep = 0,
             Some(Ingredient::RuleCaps) => round.fairness = 0,
             Some(Ingredient::Slack) => (round.noise, round.caution) = (u8::MAX, 0),

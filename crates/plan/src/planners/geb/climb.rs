@@ -58,8 +58,7 @@ enum Saturation {
 
 impl Climb {
     pub fn new(
-        shares: Shares,
-        kinds: usize,
+        prices: Vec<f64>,
         allowance: Allowance,
         initial_cost: f64,
         settings: &Settings,
@@ -69,9 +68,9 @@ impl Climb {
             cost: initial_cost,
         };
         Self {
-            shares,
+            kinds: prices.len(),
+            shares: Shares::new(prices),
             allowance,
-            kinds,
             max_in_flight: settings.in_flight,
             without: settings.without,
             best: start,
@@ -144,7 +143,7 @@ impl Strategy<Round> for Climb {
             tree[node].children().next().is_some() && !rng.random_bool(tune("pexp", 0.3) as f64);
         (!descends).then(|| match self.without {
             Some(Ingredient::Learning) => self.shares.take(rng.random_range(0..self.kinds)),
-            _ => self.shares.take_turn(),
+            _ => self.shares.take_turn(tree[node].priors.as_deref()),
         })
     }
 

@@ -1,8 +1,11 @@
 //! The environment whose actions are rounds.
 
 use super::ActionSet;
+use super::allowance::Allowance;
+use crate::search::Search;
 use crate::{
-    Alarm, Environment, Measures, PlanAnalysis, PlanLanguage, Problem, Round, State, Transition,
+    Alarm, Environment, Measures, Outcome, Plan, PlanAnalysis, PlanLanguage, Problem, Round,
+    Settings, State, Step, Transition,
 };
 
 /// The environment of `geb` and `random`: an action is a [`Round`].
@@ -11,6 +14,48 @@ pub struct RoundEnvironment<L: PlanLanguage, N: PlanAnalysis<L>> {
     pub(super) start: State<L, N>,
     pub(super) node_limit: usize,
     pub(super) actions: Box<dyn ActionSet>,
+}
+
+/// The work that a round is expected to take for each node that it grows.
+const WORK_PER_NODE: f64 = 120.0;
+
+impl<L: PlanLanguage, N: PlanAnalysis<L>> RoundEnvironment<L, N> {
+    /// The problem.
+    pub fn problem(&self) -> &Problem<L, N> {
+        &self.problem
+    }
+
+    /// Ends a search of this environment.
+    pub fn conclude(&self, search: Search<Self>) -> Outcome<L, N> {
+        let mut found = search.finish();
+        let mut steps: Vec<Step> = found.actions.into_iter().map(Step::Round).collect();
+        if !steps.is_empty() && found.best.fault().is_none() {
+            found.best.rejoin(&self.problem, self.node_limit);
+            steps.push(Step::Rejoin);
+        }
+        let plan = Plan {
+            node_limit: self.node_limit,
+            steps,
+        };
+        found
+            .run
+            .finish(&self.problem, found.best, plan, found.stop_reason)
+    }
+
+    /// A first guess at the work of each kind of round.
+    pub(super) fn prices(&self) -> Vec<f64> {
+        let price = |round: Round| {
+            let cycles = usize::from(round.cycles) + usize::from(round.detour > 0);
+            WORK_PER_NODE * (round.nodes * cycles).max(1) as f64
+        };
+        (0..self.choices())
+            .map(|kind| price(self.action(kind, 0)))
+            .collect()
+    }
+
+    pub(super) fn allowance(&self, settings: &Settings) -> Allowance {
+        Allowance::new(settings, self.start.live_nodes())
+    }
 }
 
 impl<L: PlanLanguage, N: PlanAnalysis<L>> Environment for RoundEnvironment<L, N> {

@@ -12,115 +12,121 @@ use std::sync::Arc;
 pub use actions::{ActionSet, Rounds};
 pub use environment::RoundEnvironment;
 
-use crate::search::{
-    Rollouts, Search, Strategy, TreePolicy, Uct, UniformRollouts, drive_on_threads,
-};
+use crate::search::{Evaluator, Search, Standing, TreePolicy, Uct, drive_on_threads};
 use crate::{
-    Control, Outcome, Plan, PlanAnalysis, PlanError, PlanLanguage, Planner, Problem, RewardTiming,
-    Round, Run, Settings, Step,
+    Control, Outcome, PlanAnalysis, PlanError, PlanLanguage, Planner, Problem, Run, Settings,
 };
-use allowance::Allowance;
 use climb::Climb;
 use random::RandomWalk;
-use shares::Shares;
-
-/// The work that a round is expected to take for each node that it grows.
-const WORK_PER_NODE: f64 = 120.0;
 
 type MakeActions = dyn Fn(&Settings) -> Box<dyn ActionSet> + Send + Sync;
 
-/// `geb`: anytime tree search over [`Round`]s.
-#[derive(Clone, Default)]
-pub struct Geb {
+/// `geb`: anytime tree search over [`Round`](crate::Round)s.
+pub struct Geb<L: PlanLanguage, N: PlanAnalysis<L>> {
+    actions: Arc<MakeActions>,
     tree_policy: Option<Arc<dyn TreePolicy>>,
-    actions: Option<Arc<MakeActions>>,
+    evaluator: Arc<dyn Evaluator<RoundEnvironment<L, N>>>,
 }
 
 /// `random`: the rounds of [`Geb`] in a random order, to show what the search adds.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Random;
 
-impl Geb {
+impl<L: PlanLanguage, N: PlanAnalysis<L>> Default for Geb<L, N> {
+    fn default() -> Self {
+        Self {
+            actions: Arc::new(|settings| Box::new(Rounds::new(settings))),
+            tree_policy: None,
+            // A round is a long walk of its own, so a leaf needs no rollout.
+            evaluator: Arc::new(Standing),
+        }
+    }
+}
+
+impl<L: PlanLanguage, N: PlanAnalysis<L>> Geb<L, N> {
+    /// Chooses among your kinds of round in place of [`Rounds`].
+    pub fn with_actions<A: ActionSet + 'static>(
+        mut self,
+        make: impl Fn(&Settings) -> A + Send + Sync + 'static,
+    ) -> Self {
+        self.actions = Arc::new(move |settings| Box::new(make(settings)));
+        self
+    }
+
     /// Selects with your policy in place of the settings'.
     pub fn with_tree_policy(mut self, policy: impl TreePolicy + 'static) -> Self {
         self.tree_policy = Some(Arc::new(policy));
         self
     }
 
-    /// Chooses among your kinds of round in place of [`Rounds`].
-    pub fn with_actions<A: ActionSet + 'static>(
+    /// Judges leaves with your evaluator. Its values steer the tree policy, and its priors
+    /// multiply each kind of round's share of the work. It must give each leaf's own cost.
+    pub fn with_evaluator(
         mut self,
-        make: impl Fn(&Settings) -> A + Send + Sync + 'static,
+        evaluator: impl Evaluator<RoundEnvironment<L, N>> + 'static,
     ) -> Self {
-        self.actions = Some(Arc::new(move |settings| Box::new(make(settings))));
+        self.evaluator = Arc::new(evaluator);
         self
     }
 
-    fn plan_with<L: PlanLanguage, N: PlanAnalysis<L>, S: Strategy<Round>>(
+    /// What judges each leaf.
+    pub fn evaluator(&self) -> &dyn Evaluator<RoundEnvironment<L, N>> {
+        &*self.evaluator
+    }
+
+    /// Starts the clock, and builds the environment for [`search`](Self::search).
+    pub fn begin(
         &self,
         problem: &Problem<L, N>,
         settings: &Settings,
         control: &Control,
-        strategy: impl FnOnce(Vec<f64>, Allowance, f64) -> S,
-    ) -> Result<Outcome<L, N>, PlanError> {
+    ) -> Result<(RoundEnvironment<L, N>, Run), PlanError> {
         let (run, start) = Run::begin(problem, settings, control)?;
-        let actions = self.actions.as_ref().map_or_else(
-            || Box::new(Rounds::new(settings)) as _,
-            |make| make(settings),
-        );
-        let price = |round: Round| {
-            let cycles = usize::from(round.cycles) + usize::from(round.detour > 0);
-            WORK_PER_NODE * (round.nodes * cycles) as f64
-        };
-        let prices = (0..actions.kinds())
-            .map(|kind| price(actions.round(kind, 0)))
-            .collect();
-        let strategy = strategy(
-            prices,
-            Allowance::new(settings, start.live_nodes()),
-            run.initial_cost(),
-        );
-        let node_limit = settings.node_limit;
-        let environment = RoundEnvironment {
-            problem: problem.clone(),
-            start,
-            node_limit,
-            actions,
-        };
-        let tree_policy = self.tree_policy.clone().unwrap_or_else(|| {
-            Arc::new(Uct {
-                exploration: crate::rounds::tune("c", 1.0) as f64,
-            })
-        });
-        let settings = Settings {
-            reward_timing: RewardTiming::End,
-            discount: 1.0,
-            ..settings.clone()
-        };
-        let mut search = Search::new(&environment, strategy, tree_policy, &settings, run);
-        // A round is a long walk of its own, so a leaf needs no rollout.
-        let evaluator = Rollouts {
-            policy: Arc::new(UniformRollouts),
-            max_steps: 0,
-        };
-        drive_on_threads(&mut search, &evaluator, settings.threads)?;
-
-        let mut found = search.finish();
-        let mut steps: Vec<Step> = found.actions.into_iter().map(Step::Round).collect();
-        if !steps.is_empty() && found.best.fault().is_none() {
-            found.best.rejoin(problem, node_limit);
-            steps.push(Step::Rejoin);
-        }
-        Ok(found.run.finish(
-            problem,
-            found.best,
-            Plan { node_limit, steps },
-            found.stop_reason,
+        let actions = (self.actions)(settings);
+        Ok((
+            RoundEnvironment {
+                problem: problem.clone(),
+                start,
+                node_limit: settings.node_limit,
+                actions,
+            },
+            run,
         ))
+    }
+
+    /// The search, for any driver to run. [`RoundEnvironment::conclude`] makes its outcome.
+    pub fn search<'a>(
+        &self,
+        environment: &'a RoundEnvironment<L, N>,
+        settings: &Settings,
+        run: Run,
+    ) -> Search<'a, RoundEnvironment<L, N>> {
+        let climb = Climb::new(
+            environment.prices(),
+            environment.allowance(settings),
+            run.initial_cost(),
+            settings,
+        );
+        Search::new(
+            environment,
+            climb,
+            self.tree_policy(settings),
+            &settings.without_discounts(),
+            run,
+        )
+    }
+
+    fn tree_policy(&self, settings: &Settings) -> Arc<dyn TreePolicy> {
+        let uct = || {
+            Arc::new(Uct {
+                exploration: settings.exploration.unwrap_or(1.0),
+            }) as _
+        };
+        self.tree_policy.clone().unwrap_or_else(uct)
     }
 }
 
-impl<L: PlanLanguage, N: PlanAnalysis<L>> Planner<L, N> for Geb {
+impl<L: PlanLanguage, N: PlanAnalysis<L>> Planner<L, N> for Geb<L, N> {
     fn name(&self) -> &str {
         "geb"
     }
@@ -131,21 +137,10 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Planner<L, N> for Geb {
         settings: &Settings,
         control: &Control,
     ) -> Result<Outcome<L, N>, PlanError> {
-        self.plan_with(
-            problem,
-            settings,
-            control,
-            |prices, allowance, initial_cost| {
-                let kinds = prices.len();
-                Climb::new(
-                    Shares::new(prices),
-                    kinds,
-                    allowance,
-                    initial_cost,
-                    settings,
-                )
-            },
-        )
+        let (environment, run) = self.begin(problem, settings, control)?;
+        let mut search = self.search(&environment, settings, run);
+        drive_on_threads(&mut search, self.evaluator(), settings.threads)?;
+        Ok(environment.conclude(search))
     }
 }
 
@@ -160,8 +155,17 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Planner<L, N> for Random {
         settings: &Settings,
         control: &Control,
     ) -> Result<Outcome<L, N>, PlanError> {
-        Geb::default().plan_with(problem, settings, control, |prices, allowance, _| {
-            RandomWalk::new(&prices, allowance)
-        })
+        let geb = Geb::default();
+        let (environment, run) = geb.begin(problem, settings, control)?;
+        let walk = RandomWalk::new(&environment.prices(), environment.allowance(settings));
+        let mut search = Search::new(
+            &environment,
+            walk,
+            geb.tree_policy(settings),
+            &settings.without_discounts(),
+            run,
+        );
+        drive_on_threads(&mut search, geb.evaluator(), settings.threads)?;
+        Ok(environment.conclude(search))
     }
 }

@@ -35,12 +35,18 @@ impl Shares {
         )
     }
 
-    pub fn take_turn(&mut self) -> usize {
+    pub fn take_turn(&mut self, priors: Option<&[f32]>) -> usize {
         let debt = |share: &Share| {
-            (share.wasted + share.price * (share.in_flight as f64 + tune("opt", 0.2) as f64)) / share.weight
+            (share.wasted + share.price * (share.in_flight as f64 + tune("opt", 0.2) as f64))
+                / share.weight
         };
-        let least =
-            (0..self.0.len()).min_by(|&a, &b| debt(&self.0[a]).total_cmp(&debt(&self.0[b])));
+        let prior = |kind: usize| {
+            priors
+                .and_then(|priors| priors.get(kind))
+                .map_or(1.0, |&prior| f64::from(prior))
+        };
+        let debt = |kind: usize| debt(&self.0[kind]) / prior(kind);
+        let least = (0..self.0.len()).min_by(|&a, &b| debt(a).total_cmp(&debt(b)));
         self.take(least.unwrap_or(0))
     }
 
