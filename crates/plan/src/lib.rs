@@ -12,6 +12,7 @@ mod problem;
 mod rewriting;
 mod rounds;
 mod run;
+mod scheduler;
 pub mod search;
 mod settings;
 mod terms;
@@ -21,7 +22,7 @@ pub use control::{Alarm, Control, Progress};
 pub use environment::{Environment, Measures, Transition};
 pub use error::PlanError;
 pub use objective::{
-    EggCost, Extraction, MergeRoots, NodeCost, Objective, Scalar, TermSize, chosen_terms,
+    EggCost, Extraction, MergeRoots, NodeCost, Objective, Scalar, TermCost, TermSize, chosen_terms,
 };
 pub use outcome::{ActionSummary, Gain, Outcome, RuleUse, Stage, StopReason, TreeNode};
 pub use plan::{Plan, Step, replay};
@@ -33,5 +34,6 @@ pub use problem::Problem;
 pub use rewriting::{Rules, State};
 pub use rounds::Round;
 pub use run::Run;
+pub use scheduler::PlanScheduler;
 pub use settings::{Ingredient, RewardTiming, Settings};
 pub use terms::Terms;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use egg::{Analysis, EGraph, Id, Language};
+use egg::{Analysis, EGraph, Id, Language, RecExpr};
 use serde::{Deserialize, Serialize};
 
 use crate::{Plan, Terms};
@@ -44,6 +44,13 @@ pub struct Outcome<L: Language, N: Analysis<L>> {
     pub stages: Vec<Stage>,
     /// The first stage's search tree, root first, if the search was recorded.
     pub tree: Vec<TreeNode>,
+}
+
+impl<L: Language, N: Analysis<L>> Outcome<L, N> {
+    /// The best term of the first root.
+    pub fn term(&self) -> RecExpr<L> {
+        self.terms.term(0)
+    }
 }
 
 /// Why a run ended.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{PlanAnalysis, PlanError, PlanLanguage, Problem, Round, Settings, State};
+use crate::{Alarm, PlanAnalysis, PlanError, PlanLanguage, Problem, Round, Settings, State};
 
 /// The steps that build an e-graph from a problem's input. Replaying them needs no search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,27 +49,37 @@ pub fn replay<L: PlanLanguage, N: PlanAnalysis<L>>(
         if state.fault().is_some() {
             break;
         }
-        let refuse = |reason| {
-            Err(PlanError::BadStep {
+        state
+            .take_step(problem, step, node_limit)
+            .map_err(|reason| PlanError::BadStep {
                 step: done + 1,
                 reason,
-            })
-        };
-        match step {
-            Step::Rule(rule) | Step::UnboundedRule(rule) if rule >= problem.rules().len() => {
-                return refuse("there is no such rule");
-            }
-            Step::Rule(rule) => drop(state.apply_rule(problem, rule, node_limit)),
-            Step::UnboundedRule(rule) => drop(state.apply_rule_unbounded(problem, rule)),
-            Step::Runner(iterations) => {
-                state.run_stock_egg(problem, node_limit, iterations, &Default::default());
-            }
-            Step::Restart => state.restart(problem),
-            Step::Round(round) => {
-                drop(state.play_round(problem, round, node_limit, &Default::default()))
-            }
-            Step::Rejoin => state.rejoin(problem, node_limit),
-        }
+            })?;
     }
     Ok(state)
+}
+
+impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
+    fn take_step(
+        &mut self,
+        problem: &Problem<L, N>,
+        step: Step,
+        node_limit: usize,
+    ) -> Result<(), &'static str> {
+        let alarm = Alarm::default();
+        match step {
+            Step::Rule(rule) | Step::UnboundedRule(rule) if rule >= problem.rules().len() => {
+                return Err("there is no such rule");
+            }
+            Step::Rule(rule) => _ = self.apply_rule(problem, rule, node_limit),
+            Step::UnboundedRule(rule) => _ = self.apply_rule_unbounded(problem, rule),
+            Step::Runner(iterations) => {
+                _ = self.run_stock_egg(problem, node_limit, iterations, &alarm)
+            }
+            Step::Restart => self.restart(problem),
+            Step::Round(round) => _ = self.play_round(problem, round, node_limit, &alarm),
+            Step::Rejoin => self.rejoin(problem, node_limit),
+        }
+        Ok(())
+    }
 }

@@ -33,19 +33,10 @@ enum Root<L> {
 impl<L: PlanLanguage, N: PlanAnalysis<L>> Problem<L, N> {
     /// A problem with no roots yet, whose cost is term size.
     pub fn new(rules: Rules<L, N>, analysis: N) -> Self {
-        Self::from_egraph(rules, EGraph::new(analysis))
-    }
-
-    /// A problem on top of an e-graph that you filled.
-    ///
-    /// Every e-graph that a planner builds starts as a copy of this one, so its ids, unions and
-    /// analysis data hold throughout. Put assumptions here.
-    pub fn from_egraph(rules: Rules<L, N>, mut egraph: EGraph<L, N>) -> Self {
-        egraph.rebuild();
         Self {
             rules,
-            base_nodes: egraph.total_number_of_nodes(),
-            base: egraph,
+            base: EGraph::new(analysis),
+            base_nodes: 0,
             roots: Vec::new(),
             objective: Arc::new(TermSize),
             lower_bound: None,
@@ -54,13 +45,30 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Problem<L, N> {
         }
     }
 
+    /// Builds on an e-graph that you filled, and takes its analysis.
+    ///
+    /// Every e-graph that a planner builds starts as a copy of this one, so its ids, unions and
+    /// analysis data hold throughout. Put assumptions here.
+    pub fn with_egraph(mut self, mut egraph: EGraph<L, N>) -> Self {
+        egraph.rebuild();
+        self.base_nodes = egraph.total_number_of_nodes();
+        self.base = egraph;
+        self
+    }
+
+    /// Replaces the rules.
+    pub fn with_rules(mut self, rules: Rules<L, N>) -> Self {
+        self.rules = rules;
+        self
+    }
+
     /// Adds a term as a root.
     pub fn with_expr(mut self, expr: &RecExpr<L>) -> Self {
         self.roots.push(Root::Term(expr.clone()));
         self
     }
 
-    /// Adds a class of the e-graph given to [`from_egraph`](Self::from_egraph) as a root.
+    /// Adds a class of the e-graph given to [`with_egraph`](Self::with_egraph) as a root.
     pub fn with_root(mut self, class: Id) -> Self {
         self.roots.push(Root::Class(class));
         self

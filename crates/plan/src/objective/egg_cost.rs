@@ -1,4 +1,6 @@
-//! An egg `CostFunction` as an objective.
+//! Costs that need not add up, as egg's `CostFunction` has them.
+
+use std::marker::PhantomData;
 
 use egg::{Analysis, CostFunction, EGraph, Id, Language};
 use geb_extract::{EGraphView, NodeId};
@@ -37,7 +39,7 @@ where
     C: CostFunction<L, Cost: Scalar>,
 {
     fn node_cost(&self, _: &EGraph<L, N>, node: &L) -> f64 {
-        own_cost(&mut self.0(), node)
+        self.0().cost(node, |_| C::Cost::default()).to_f64()
     }
 
     fn adds_up(&self) -> bool {
@@ -45,28 +47,56 @@ where
     }
 
     fn extract(&self, egraph: &EGraph<L, N>, roots: &[Id]) -> Extraction<L> {
-        extract_with(&mut self.0(), egraph, roots)
+        let mut function = self.0();
+        fixed_point(egraph, roots, |node, children| {
+            function.cost(node, children)
+        })
     }
 }
 
-/// What a node costs when its children are free.
-fn own_cost<L: Language, C: CostFunction<L, Cost: Scalar>>(function: &mut C, node: &L) -> f64 {
-    function
-        .cost(node, |_| C::Cost::default())
-        .to_f64()
-        .max(0.0)
+/// A monotone cost that reads the e-graph: a callback of the e-graph, a node, and the cost of
+/// each child. It is how a [`CostFunction`] that borrows an e-graph is passed.
+pub struct TermCost<F, C>(F, PhantomData<fn() -> C>);
+
+impl<F, C> TermCost<F, C> {
+    /// Wraps the callback.
+    pub fn new<L: Language, N: Analysis<L>>(cost: F) -> Self
+    where
+        F: Fn(&EGraph<L, N>, &L, &mut dyn FnMut(Id) -> C) -> C,
+    {
+        Self(cost, PhantomData)
+    }
 }
 
-/// egg's fixed point, without its recursion.
-fn extract_with<L: Language, N: Analysis<L>, C: CostFunction<L, Cost: Scalar>>(
-    function: &mut C,
+impl<L: Language, N: Analysis<L>, F, C: Scalar> Objective<L, N> for TermCost<F, C>
+where
+    F: Fn(&EGraph<L, N>, &L, &mut dyn FnMut(Id) -> C) -> C + Send + Sync,
+{
+    fn node_cost(&self, egraph: &EGraph<L, N>, node: &L) -> f64 {
+        self.0(egraph, node, &mut |_| C::default()).to_f64()
+    }
+
+    fn adds_up(&self) -> bool {
+        false
+    }
+
+    fn extract(&self, egraph: &EGraph<L, N>, roots: &[Id]) -> Extraction<L> {
+        fixed_point(egraph, roots, |node, children| {
+            self.0(egraph, node, children)
+        })
+    }
+}
+
+/// egg's extraction, without its recursion.
+fn fixed_point<L: Language, N: Analysis<L>, C: Scalar>(
     egraph: &EGraph<L, N>,
     roots: &[Id],
+    mut cost: impl FnMut(&L, &mut dyn FnMut(Id) -> C) -> C,
 ) -> Extraction<L> {
     let view = EGraphView::new(egraph, roots, |_| 0.0);
     let graph = view.graph();
-    let mut best: Vec<Option<(C::Cost, NodeId)>> = vec![None; graph.class_count()];
-    let cost_of = |best: &[Option<(C::Cost, NodeId)>], id: Id| {
+    let mut best: Vec<Option<(C, NodeId)>> = vec![None; graph.class_count()];
+    let cost_of = |best: &[Option<(C, NodeId)>], id: Id| {
         let found = &best[view.class(egraph.find(id)).index()];
         found
             .as_ref()
@@ -83,7 +113,7 @@ fn extract_with<L: Language, N: Analysis<L>, C: CostFunction<L, Cost: Scalar>>(
             {
                 continue;
             }
-            let cost = function.cost(view.enode(node), |id| cost_of(&best, id));
+            let cost = cost(view.enode(node), &mut |id| cost_of(&best, id));
             let slot = &mut best[graph.class_of(node).index()];
             if slot.as_ref().is_none_or(|(least, _)| cost < *least) {
                 *slot = Some((cost, node));

@@ -6,7 +6,7 @@ mod merge_roots;
 use egg::{Analysis, EGraph, Id, Language};
 use geb_extract::{ClassId, EGraphView, NodeId, TreeCosts};
 
-pub use egg_cost::{EggCost, Scalar};
+pub use egg_cost::{EggCost, Scalar, TermCost};
 pub use merge_roots::MergeRoots;
 
 use crate::Terms;

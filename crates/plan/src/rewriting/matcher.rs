@@ -24,7 +24,7 @@ enum Instruction {
 pub(crate) struct Program {
     instructions: Vec<Instruction>,
     pub variables: Vec<(Var, usize)>,
-    pub registers: usize,
+    registers: usize,
 }
 
 impl Program {

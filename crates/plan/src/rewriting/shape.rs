@@ -10,8 +10,7 @@ pub(crate) struct Shape<L> {
     pub matcher: Matcher,
     /// The register that holds each variable after a match.
     pub variables: Vec<(Var, usize)>,
-    /// How many registers a match fills.
-    pub registers: usize,
+
     /// Children first. Empty if the applier shows no pattern.
     pub right: Vec<RightPart<L>>,
     /// Whether the right side is smaller than the left, whatever the variables stand for.
@@ -92,7 +91,7 @@ impl<L: Language> Shape<L> {
         Some(Self {
             matcher: Matcher::new([(rule, program)]),
             variables: program.variables.clone(),
-            registers: program.registers,
+
             right: right.and_then(right_side).unwrap_or_default(),
             shrinks: right.is_some_and(|right| is_smaller(right, left)),
         })
