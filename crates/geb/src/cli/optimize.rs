@@ -27,6 +27,9 @@ pub struct Optimize {
     /// Print the rewrite steps from each input to its result
     #[arg(long)]
     explain: bool,
+    /// Confirm each result by replaying its plan even under --time-limit, which then runs over
+    #[arg(long)]
+    check: bool,
     /// Print one JSON object for each term
     #[arg(long)]
     json: bool,
@@ -138,8 +141,10 @@ impl Job<'_> {
         let outcome = search
             .planner()
             .plan(&theory.problem(term), &settings, &control)?;
-        // An explanation replays the plan itself, and someone who pressed Ctrl-C is done waiting.
-        if options.explain || outcome.stop_reason == StopReason::Cancelled {
+        // A replay can take as long as the search did. An explanation makes its own.
+        let in_a_hurry = (settings.time_limit.is_some() && !options.check)
+            || outcome.stop_reason == StopReason::Cancelled;
+        if options.explain || in_a_hurry {
             theory.check_answer(term, &outcome)?;
         } else {
             theory.check(term, &outcome)?;
