@@ -3,8 +3,9 @@
 use std::sync::atomic::Ordering;
 
 use clap::Args;
-use geb_harness::theory::Theory;
+use geb_harness::theory::{CheckError, Theory};
 use geb_lang::Term;
+use geb_lang::proof::ExplainError;
 use geb_plan::{Control, Settings, StopReason};
 use indicatif::ProgressBar;
 
@@ -51,6 +52,8 @@ struct Job<'a> {
 struct Answer {
     text: String,
     contents: Contents,
+    /// What could not be done, though the result stands.
+    shortfall: Option<Error>,
 }
 
 impl Optimize {
@@ -101,14 +104,21 @@ impl Job<'_> {
         pipeline::run(terms, self.search.settings.threads, &stop, work, |answer| {
             done += 1;
             self.bar.set_prefix(format!("{done} done; "));
-            self.bar.suspend(|| match answer {
-                Ok(Answer { text, contents }) => artifacts
-                    .write(&contents)
-                    .and_then(|()| output::print(text)),
-                Err(error) => {
-                    exit_code = exit_code.max(error.report());
-                    Ok(())
-                }
+            self.bar.suspend(|| {
+                let error = match answer {
+                    Ok(Answer {
+                        text,
+                        contents,
+                        shortfall,
+                    }) => {
+                        artifacts.write(&contents)?;
+                        output::print(text)?;
+                        shortfall
+                    }
+                    Err(error) => Some(error),
+                };
+                exit_code = exit_code.max(error.map_or(0, Error::report));
+                Ok(())
             })
         })?;
         match (exit_code, done) {
@@ -141,22 +151,26 @@ impl Job<'_> {
         let outcome = search
             .planner()
             .plan(&theory.problem(term), &settings, &control)?;
-        // A replay can take as long as the search did. An explanation makes its own.
+        theory.check_answer(term, &outcome)?;
+        let result = outcome.terms.term(0);
+        let explained = options
+            .explain
+            .then(|| theory.explain(term, &outcome.plan, &result));
+        let (explanation, shortfall) = match explained.transpose() {
+            Err(error @ CheckError::Explain(ExplainError::TooLong)) => {
+                (None, Some(Error::from(error).about(&term.name)))
+            }
+            explained => (explained?, None),
+        };
+        // A replay can take as long as the search did, and an explanation is a stronger check.
         let in_a_hurry = (settings.time_limit.is_some() && !options.check)
             || outcome.stop_reason == StopReason::Cancelled;
-        if options.explain || in_a_hurry {
-            theory.check_answer(term, &outcome)?;
-        } else {
-            theory.check(term, &outcome)?;
+        if explanation.is_none() && !in_a_hurry {
+            theory.check_replay(term, &outcome)?;
         }
 
         // The planner starts from an e-graph in which constants have already folded.
         let initial_cost = theory.cost(term, &term.expr);
-        let result = outcome.terms.term(0);
-        let explanation = options
-            .explain
-            .then(|| theory.explain(term, &outcome.plan, &result))
-            .transpose()?;
         let report = Optimized {
             name: &term.name,
             planner: search.planner().name(),
@@ -170,6 +184,7 @@ impl Job<'_> {
         Ok(Answer {
             text: report.render(options.json)?,
             contents: options.artifacts.render(term, &outcome)?,
+            shortfall,
         })
     }
 }

@@ -113,7 +113,8 @@ fn a_term_50000_deep_is_optimised_and_explained() {
         ("deep.terms", &nest("(* x 1)")),
         ("one.rules", "(* ?a 1) => ?a"),
     ]);
-    let result = folder.json("optimize deep.terms --rules one.rules --node-limit 60000 --explain");
+    let result = folder
+        .json("optimize deep.terms --rules one.rules --node-limit 60000 --budget 2 --explain");
     assert!(result["term"] == nest("x"));
     assert_eq!(
         result["explanation"]["steps"][0]["position"]

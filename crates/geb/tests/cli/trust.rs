@@ -17,6 +17,19 @@ fn steps_lead_from_the_input_to_the_result() {
 }
 
 #[test]
+fn a_result_outlives_an_explanation_that_is_too_long() {
+    let text = format!("(let ((x y){}) x)", " (x (f (* x 1) x))".repeat(17));
+    let folder = Folder::with(&[("r.rules", "(* ?a 1) => ?a"), ("in.terms", &text)]);
+    let ran = folder.run("optimize in.terms --rules r.rules --explain --planner egg");
+    assert!(
+        ran.code == 1 && ran.stderr.contains("too many"),
+        "{}",
+        ran.stderr
+    );
+    assert!(ran.stdout.starts_with("term-1: (let ") && !ran.stdout.contains('*'));
+}
+
+#[test]
 fn unsound_rules_are_named_and_other_terms_still_run() {
     let folder = Folder::with(&[
         ("r.rules", DIVISION),

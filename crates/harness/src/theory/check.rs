@@ -41,10 +41,14 @@ pub enum CheckError {
 }
 
 impl Theory {
-    /// Checks a result of [`Theory::problem`]: as [`Theory::check_answer`] does, and by replaying its
-    /// plan in a fresh e-graph.
+    /// Every check of a result of [`Theory::problem`].
     pub fn check(&self, term: &Term, outcome: &Outcome) -> Result<(), CheckError> {
         self.check_answer(term, outcome)?;
+        self.check_replay(term, outcome)
+    }
+
+    /// Replays the plan in a fresh e-graph, which must make the result equal to the input.
+    pub fn check_replay(&self, term: &Term, outcome: &Outcome) -> Result<(), CheckError> {
         let state = replay(&self.problem(term), &outcome.plan)?;
         let class = state.egraph().lookup_expr(&outcome.terms.term(0));
         match state.fault().is_none() && class == Some(state.roots()[0]) {

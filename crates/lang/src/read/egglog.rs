@@ -134,6 +134,12 @@ impl<'a> Program<'a> {
             name if self.constructors.contains_key(name) => self
                 .term(default_name(self.terms.len() + 1), form)
                 .map(drop),
+            "fail"
+                if arguments
+                    .all(|command| command.elements().next().map(Sexp::text) == Some("check")) =>
+            {
+                Ok(())
+            }
             name if SKIPPED.contains(&name) => Ok(()),
             _ => Err(unsupported(head, "command")),
         }

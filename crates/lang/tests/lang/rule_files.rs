@@ -10,7 +10,7 @@ const EGGLOG: &str = r#"
     (rewrite (Add a (Zero)) a :ruleset tidy :name "zero")
     (let goal (Add (Mul (Var "a; b") two) (Zero)))
     (Mul goal goal)
-    (run 10) (check (= goal goal)) (extract goal)
+    (run 10) (check (= goal goal)) (fail (check (= goal two))) (extract goal)
 "#;
 
 fn lines(text: &str) -> Vec<String> {
