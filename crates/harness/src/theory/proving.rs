@@ -144,7 +144,8 @@ impl Kind for Proving {
 }
 
 fn unproved_by_limit(runs: &[&Run]) -> Chart {
-    let (runs, note) = complete_inputs(runs);
+    let (runs, _) = complete_inputs(runs);
+    let count = group_by(&runs, Run::input).len();
     let series = each_series(&runs, &["node_limit"], |runs| {
         let point = |runs: Vec<&Run>| {
             let percents: Vec<f64> = runs
@@ -166,5 +167,10 @@ fn unproved_by_limit(runs: &[&Run]) -> Chart {
         Axis::new("unproved (%)").linear(),
         series,
     );
-    Chart::new(marks, format!("Bars are 95% bootstrap intervals. {note}"))
+    Chart::new(
+        marks,
+        format!(
+            "Of the {count} identities on which no run failed; bars are 95% bootstrap intervals."
+        ),
+    )
 }
