@@ -49,7 +49,7 @@ fn three_ranks_give_the_terms_of_one_thread() {
         .args("gen --domain prop --size 60 --seed 0 --count 3".split(' '))
         .output();
     std::fs::write(&terms, generated.unwrap().stdout).unwrap();
-    for planner in ["mcts"] {
+    for planner in ["geb", "mcts"] {
         let flags =
             "--domain prop --node-limit 500 --budget 40 --threads 1 --json --planner".split(' ');
         let run = |command: &mut Command| {

@@ -6,7 +6,7 @@ use clap::Args;
 use geb_harness::theory::{Outcome, Theory};
 use geb_lang::Term;
 use geb_plan::search::Cluster;
-use geb_plan::{Control, Mcts};
+use geb_plan::{Control, Geb, Mcts};
 
 use super::cost::CostArgs;
 use super::input::{DomainArgs, TermsArgs};
@@ -64,9 +64,18 @@ impl Distribute {
                     &control,
                     |search, evaluator| cluster.drive(search, evaluator),
                 ),
+                "geb" => {
+                    let geb = Geb::default();
+                    geb.begin(&problem, settings, &control)
+                        .and_then(|(environment, run)| {
+                            let mut search = geb.search(&environment, settings, run);
+                            cluster.drive(&mut search, geb.evaluator())?;
+                            Ok(environment.conclude(search))
+                        })
+                }
                 _ => {
                     return Err(Error::bad_input(format!(
-                        "`{planner}` has no search to distribute; use mcts"
+                        "`{planner}` cannot be distributed; use geb or mcts"
                     )));
                 }
             };

@@ -1,7 +1,9 @@
 //! A driver over MPI: rank 0 searches, and the other ranks simulate from action sequences.
 
 use std::collections::VecDeque;
-use std::mem::ManuallyDrop;
+use std::mem::{self, ManuallyDrop};
+use std::sync::Arc;
+use std::time::Instant;
 
 use mpi::Rank;
 use mpi::environment::Universe;
@@ -15,6 +17,7 @@ use super::{Driver, Evaluator, Leaf, Report, Search, Simulation, Task, drive, dr
 use crate::{Alarm, Environment, PlanError};
 
 const LEADER: Rank = 0;
+const TRAIL_STATES: usize = 32;
 
 /// The processes that `mpirun` started.
 ///
@@ -50,7 +53,7 @@ impl Cluster {
         evaluator: &dyn Evaluator<E>,
     ) -> Result<(), PlanError>
     where
-        E: Environment<Action: Serialize + DeserializeOwned>,
+        E: Environment<Action: PartialEq + Serialize + DeserializeOwned>,
     {
         let world = self.universe.world();
         if self.workers() == 0 {
@@ -62,19 +65,20 @@ impl Cluster {
             ranks.dismiss();
             return Ok(());
         }
-        // Only the leader watches the clock: this rank's began at another time.
-        while let (Some(task), _) = receive(&world) {
-            let leaf = Leaf {
-                task,
-                snapshot: None,
-            };
-            send(
-                &world,
-                LEADER,
-                &leaf
-                    .simulate(search.environment(), evaluator, &Alarm::default())
-                    .report,
-            );
+        let environment = search.environment();
+        let mut trail = Trail {
+            actions: Vec::new(),
+            states: VecDeque::new(),
+        };
+        while let (Some(mut task), _) = receive::<Option<Task<E::Action>>>(&world) {
+            let began = Instant::now();
+            let snapshot = trail.follow(environment, mem::take(&mut task.replay));
+            // Only the leader watches the clock: this rank's began at another time.
+            let mut report = Leaf { task, snapshot }
+                .simulate(environment, evaluator, &Alarm::default())
+                .report;
+            report.time = began.elapsed();
+            send(&world, LEADER, &report);
         }
         Ok(())
     }
@@ -82,6 +86,44 @@ impl Cluster {
     /// Ends MPI. Every rank must call this after its last search.
     pub fn leave(self) {
         drop(ManuallyDrop::into_inner(self.universe));
+    }
+}
+
+/// A rank's last action sequence. The next one usually shares most of it.
+struct Trail<E: Environment> {
+    actions: Vec<E::Action>,
+    /// The states after the last few actions.
+    states: VecDeque<Arc<E::State>>,
+}
+
+impl<E: Environment<Action: PartialEq>> Trail<E> {
+    /// The state after `actions`, unless there are none.
+    fn follow(&mut self, environment: &E, actions: Vec<E::Action>) -> Option<Arc<E::State>> {
+        let shared = self
+            .actions
+            .iter()
+            .zip(&actions)
+            .take_while(|(old, new)| old == new)
+            .count();
+        self.states.truncate(
+            self.states
+                .len()
+                .saturating_sub(self.actions.len() - shared),
+        );
+        let done = if self.states.is_empty() { 0 } else { shared };
+        for &action in &actions[done..] {
+            let mut state = self
+                .states
+                .back()
+                .map_or_else(|| environment.reset(), |state| E::State::clone(state));
+            environment.step(&mut state, action, &Alarm::default());
+            if self.states.len() == TRAIL_STATES {
+                self.states.pop_front();
+            }
+            self.states.push_back(Arc::new(state));
+        }
+        self.actions = actions;
+        self.states.back().cloned()
     }
 }
 
