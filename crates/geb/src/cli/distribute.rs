@@ -105,13 +105,14 @@ impl Distribute {
         outcome: &Outcome,
     ) -> Result<String> {
         theory.check(term, outcome)?;
+        let initial_cost = theory.cost(term, &term.expr);
         let report = Optimized {
             name: &term.name,
             planner,
-            initial_cost: Cost(outcome.initial_cost),
+            initial_cost: Cost(initial_cost),
             cost: Cost(outcome.cost),
             term: term_text(self.cost.model(), &term.operators, &outcome.terms.term(0)),
-            run: Some(Measurements::of(outcome)),
+            run: Some(Measurements::of(outcome, initial_cost)),
             explanation: None,
         };
         report.render(self.json)

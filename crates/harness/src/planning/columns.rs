@@ -103,8 +103,9 @@ pub(super) fn measurement<L: PlanLanguage, N: PlanAnalysis<L>>(
         .iter()
         .zip(&outcome.applications)
         .filter(|(_, used)| used.steps > 0);
-    let applications =
-        uses.map(|(rule, used)| json!({ "rule": rule.name.as_str(), "steps": used.steps, "instances": used.instances }));
+    let applications = uses.map(|(rule, used)| {
+        json!({ "rule": rule.name.as_str(), "steps": used.steps, "instances": used.instances })
+    });
     let trace = outcome
         .trace
         .iter()

@@ -140,19 +140,32 @@ impl Kind for Planning {
     ) -> Result<Measurement, Failure> {
         match source {
             Source::Own { .. } if method.extraction.is_some() => {
-                Err(Status::Error.because("a language of your own sets its cost in its problem, not with `cost_model` or `extractor`"))
+                Err(Status::Error.because("a language of your own sets its cost in its problem"))
             }
-            Source::Own { language, text } => {
-                self.language(&language).map_err(|message| Status::Error.because(message))?.run(&text, &method)
-            }
+            Source::Own { language, text } => self
+                .language(&language)
+                .map_err(|message| Status::Error.because(message))?
+                .run(&text, &method),
             Source::Domain(input) => {
                 let (domain, term) = input.load()?;
                 let mut theory = Theory::new(domain);
                 if let Some((model, name)) = &method.extraction {
-                    let extractor = self.extractors.get(name).map_err(|error| Status::Error.because(error))?;
+                    let extractor = self
+                        .extractors
+                        .get(name)
+                        .map_err(|error| Status::Error.because(error))?;
                     theory = theory.with_extractor(*model, extractor);
                 }
-                self.planners.measure(&method, &theory.problem(&term), |outcome| Ok(theory.check(&term, outcome)?))
+                let check = |outcome: &_| Ok(theory.check(&term, outcome)?);
+                let mut measurement =
+                    self.planners
+                        .measure(&method, &theory.problem(&term), check)?;
+                // The planner's own figure is for an e-graph in which constants have already folded.
+                measurement.cells.insert(
+                    "initial_cost".to_owned(),
+                    theory.cost(&term, &term.expr).into(),
+                );
+                Ok(measurement)
             }
         }
     }

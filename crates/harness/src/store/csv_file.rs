@@ -116,7 +116,10 @@ mod tests {
             cut in any::<prop::sample::Index>(),
         ) {
             let header: Header = Arc::new(["job", "input"].into_iter().map(String::from).collect());
-            let row = |text: &String| Row { header: header.clone(), cells: vec!["j".into(), cell_text(&text.as_str().into())] };
+            let row = |text: &String| Row {
+                header: header.clone(),
+                cells: vec!["j".into(), cell_text(&text.as_str().into())],
+            };
             let rows: Vec<Row> = texts.iter().map(row).collect();
             let bytes = encode_table(&header, &rows);
             let start = "job,input\n".len();

@@ -3,14 +3,22 @@
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc;
+use std::time::{Duration, Instant};
 use std::{fs, process, thread};
 
 use super::{REPORT_MARK, Report, Request, kill_group, memory_mb};
 use crate::{Error, Failure, Harness, Result, Status};
 
-/// A worker that holds this much more than at its start retires, because what the allocator keeps
-/// would count toward the next job's peak.
-const MAX_RETAINED_MB: f64 = 16.0;
+/// How much more than at its start a worker may hold after a job, and go on. What the allocator keeps
+/// counts toward the next job's peak, but a new process costs some milliseconds, which is too much
+/// to add to a short job.
+fn max_retained_mb(job_time: Duration) -> f64 {
+    if job_time < Duration::from_millis(500) {
+        128.0
+    } else {
+        16.0
+    }
+}
 
 pub(crate) fn serve(harness: &Harness) -> Result<()> {
     let (sender, requests) = mpsc::channel();
@@ -32,6 +40,7 @@ pub(crate) fn serve(harness: &Harness) -> Result<()> {
         let kind = harness.kind(&request.kind)?;
         // Resets the peak. Where that cannot be done, the process serves one job only.
         let is_reset = fs::write("/proc/self/clear_refs", "5").is_ok();
+        let began = Instant::now();
         let finished = panic::catch_unwind(AssertUnwindSafe(|| {
             kind.run_any(request.input, request.method)
         }));
@@ -45,7 +54,9 @@ pub(crate) fn serve(harness: &Harness) -> Result<()> {
                 }))
         );
         let report = Report {
-            reusable: is_reset && is_tidy && resident() - at_start < MAX_RETAINED_MB,
+            reusable: is_reset
+                && is_tidy
+                && resident() - at_start < max_retained_mb(began.elapsed()),
             peak_memory_mb: memory_mb(process::id(), "VmHWM"),
             outcome: finished.unwrap_or_else(|panic| {
                 let message = panic
