@@ -21,6 +21,8 @@ impl Default for Harness {
             .with(crate::Planning::default())
             .with(crate::theory::Proving::default())
             .with(crate::Extracting::default())
+            .with(crate::Tuning::default())
+            .with(crate::Learning::default())
     }
 }
 

@@ -42,6 +42,16 @@ pub enum PlanError {
         /// What is wrong with it.
         reason: &'static str,
     },
+    /// A model was trained for something else.
+    #[error("the model was trained for other {what}: it has {trained} where this run has {given}")]
+    ModelMismatch {
+        /// What differs.
+        what: &'static str,
+        /// The model's first name that differs.
+        trained: String,
+        /// The name in its place.
+        given: String,
+    },
     /// The operating system refused the threads.
     #[error("cannot start threads: {0}")]
     Threads(String),

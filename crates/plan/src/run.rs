@@ -15,6 +15,7 @@ pub struct Run {
     trace: Vec<Gain>,
     peak_nodes: usize,
     simulations: usize,
+    simulations_at_gain: usize,
     simulation_time: Duration,
     pub(crate) stages: Vec<Stage>,
     pub(crate) tree: Vec<TreeNode>,
@@ -51,6 +52,7 @@ impl Run {
             }],
             peak_nodes: 0,
             simulations: 0,
+            simulations_at_gain: 0,
             simulation_time: Duration::ZERO,
             stages: Vec::new(),
             tree: Vec::new(),
@@ -77,10 +79,16 @@ impl Run {
         self.simulations
     }
 
+    /// Simulations since the last gain.
+    pub fn stalled(&self) -> usize {
+        self.simulations - self.simulations_at_gain
+    }
+
     /// Notes a cost, and says whether it is a gain.
     pub fn saw_cost(&mut self, cost: f64) -> bool {
         let gain = is_gain(self.best_cost(), cost);
         if gain {
+            self.simulations_at_gain = self.simulations;
             self.trace.push(Gain {
                 seconds: self.began.elapsed().as_secs_f64(),
                 cost,

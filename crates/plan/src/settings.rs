@@ -24,6 +24,8 @@ pub struct Settings {
     pub seed: u64,
     /// Leaves handed out and not yet backed up: 1 is sequential UCT, more is WU-UCT.
     pub in_flight: usize,
+    /// What chooses the child to descend into.
+    pub tree_policy: TreePolicyName,
     /// The weight of UCT's exploration term. Unset, it is 1 with one leaf in flight, else 2√2.
     pub exploration: Option<f64>,
     /// `mcts`: the most steps in a rollout.
@@ -43,6 +45,16 @@ pub struct Settings {
     pub without: Option<Ingredient>,
     /// Memory for cached e-graphs, in megabytes. States that do not fit are replayed.
     pub snapshot_mb: usize,
+}
+
+/// A built-in [`TreePolicy`](crate::search::TreePolicy).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TreePolicyName {
+    /// [`Uct`](crate::search::Uct), the paper's choice.
+    Uct,
+    /// [`Bayes`](crate::search::Bayes).
+    Bayes,
 }
 
 /// When a rollout is rewarded.
@@ -89,6 +101,7 @@ impl Default for Settings {
             threads: 1,
             seed: 0,
             in_flight: 8,
+            tree_policy: TreePolicyName::Uct,
             exploration: None,
             max_sim_step: 20,
             cut_rollouts: true,

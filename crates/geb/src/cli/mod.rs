@@ -10,6 +10,7 @@ mod extract;
 mod generate;
 mod input;
 mod interrupt;
+mod model_file;
 mod optimize;
 mod output;
 mod pipeline;
@@ -20,6 +21,8 @@ mod report;
 mod saved_plan;
 mod search;
 mod stages;
+mod train;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -48,6 +51,10 @@ enum Command {
     /// Optimize under mpirun, with the simulations on the other ranks
     #[cfg(feature = "mpi")]
     Distribute(Box<distribute::Distribute>),
+    /// Optimize a stream of terms while learning which settings suit them
+    Tune(Box<tune::Tune>),
+    /// Learn which kinds of round pay under some rules, for `optimize --model`
+    Train(Box<train::Train>),
     /// Print seeded random terms
     Gen(generate::Generate),
     #[command(flatten)]
@@ -67,6 +74,8 @@ pub fn main() -> ExitCode {
         Command::Extract(command) => command.run(),
         #[cfg(feature = "mpi")]
         Command::Distribute(command) => command.run(),
+        Command::Tune(command) => command.run(),
+        Command::Train(command) => command.run(),
         Command::Gen(command) => command.run(),
         Command::Harness(command) => Harness::default().run(&command).map_err(Error::from),
         Command::Completions { shell } => completions(shell),

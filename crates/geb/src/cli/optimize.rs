@@ -1,5 +1,6 @@
 //! `geb optimize`.
 
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use clap::Args;
@@ -15,7 +16,7 @@ use super::input::{DomainArgs, Terms, TermsArgs, no_terms};
 use super::report::{Cost, Measurements, Optimized, Steps, term_text};
 use super::saved_plan::Header;
 use super::search::{Search, SearchArgs};
-use super::{Error, Result, interrupt, output, pipeline, progress};
+use super::{Error, Result, interrupt, model_file, output, pipeline, progress};
 
 #[derive(Args)]
 pub struct Optimize {
@@ -25,6 +26,9 @@ pub struct Optimize {
     domain: DomainArgs,
     #[command(flatten)]
     cost: CostArgs,
+    /// Guide the search with a model from `geb train`
+    #[arg(long = "model", value_name = "FILE")]
+    guide: Option<PathBuf>,
     /// Print the rewrite steps from each input to its result
     #[arg(long)]
     explain: bool,
@@ -58,8 +62,13 @@ struct Answer {
 
 impl Optimize {
     pub fn run(&self) -> Result {
-        let search = self.search.resolve()?;
+        let mut search = self.search.resolve()?;
         let theory = self.cost.theory(self.domain.load()?)?;
+        if let Some(path) = &self.guide {
+            let guided =
+                model_file::read(path, theory.domain()).and_then(|model| search.guided(model));
+            search = guided.map_err(|error| error.about(path.display()))?;
+        }
         let mut terms = self.terms.open(theory.domain())?;
         if self.artifacts.need_one_term() {
             terms = only_one(terms)?;
@@ -68,6 +77,7 @@ impl Optimize {
             self.terms.path(),
             self.domain.rules.as_deref(),
             self.search.config.as_deref(),
+            self.guide.as_deref(),
         ];
         let built_in = self.domain.rules.is_none();
         let header = || {

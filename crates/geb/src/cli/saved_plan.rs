@@ -50,24 +50,28 @@ impl Header {
 
     /// Refuses other rules, naming the first difference.
     pub fn check_rules(&self, domain: &Domain) -> Result {
-        let (saved, given) = (&self.rules, domain.description());
-        if *saved == given {
-            return Ok(());
-        }
-        let same = saved.iter().zip(&given).take_while(|(a, b)| a == b).count();
-        let line = |lines: &[String]| {
-            lines
-                .get(same)
-                .map_or("nothing".to_owned(), |line| format!("`{line}`"))
-        };
-        Err(Error::bad_input(format!(
-            "the plan was made for other rules, from {}: it has {} where {} has {}",
-            self.source,
-            line(saved),
-            domain.name(),
-            line(&given),
-        )))
+        check_rules("plan", &self.source, &self.rules, domain)
     }
+}
+
+/// Refuses a domain whose description is not the one that `what` was saved with.
+pub fn check_rules(what: &str, source: &str, saved: &[String], domain: &Domain) -> Result {
+    let given = domain.description();
+    if *saved == given {
+        return Ok(());
+    }
+    let same = saved.iter().zip(&given).take_while(|(a, b)| a == b).count();
+    let line = |lines: &[String]| {
+        lines
+            .get(same)
+            .map_or("nothing".to_owned(), |line| format!("`{line}`"))
+    };
+    Err(Error::bad_input(format!(
+        "the {what} was made for other rules, from {source}: it has {} where {} has {}",
+        line(saved),
+        domain.name(),
+        line(&given),
+    )))
 }
 
 /// The header, and the plans one at a time.

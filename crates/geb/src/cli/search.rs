@@ -1,18 +1,20 @@
 //! The options that choose a planner and its settings.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use geb_lang::{Analysis, Node};
-use geb_plan::{Planner, Planners, Settings};
+use geb_plan::guide::Model;
+use geb_plan::{Geb, Planner, Planners, Settings};
 use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::{Error, Result};
 
-const CONFIG_FORMAT: u32 = 1;
+pub const CONFIG_FORMAT: u32 = 1;
 
 /// Later sources win: the preset, the config, `--set`, and then the named options.
 #[derive(Args)]
@@ -54,6 +56,7 @@ enum Preset {
 }
 
 /// A planner that exists, with settings that are in range.
+#[derive(Clone)]
 pub struct Search {
     planners: Planners<Node, Analysis>,
     planner: String,
@@ -66,7 +69,15 @@ struct Config<S> {
     format: Option<u32>,
     planner: Option<String>,
     settings: S,
+    /// With these two the file is a benchmark as well, as `geb tune` writes it.
+    methods: BTreeMap<String, NoKeys>,
+    #[serde(rename = "inputs")]
+    _inputs: Vec<Table>,
 }
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NoKeys {}
 
 impl SearchArgs {
     pub fn resolve(&self) -> Result<Search> {
@@ -98,6 +109,7 @@ impl SearchArgs {
             .planner
             .clone()
             .or(config.planner)
+            .or(config.methods.into_keys().next())
             .unwrap_or_else(|| usual_planner.into());
         let planners = Planners::default();
         planners.get(&planner)?;
@@ -115,6 +127,37 @@ impl Search {
             .get(&self.planner)
             .expect("the name was checked")
     }
+
+    /// The same search with the planner, or one setting, changed by `KEY=VALUE`.
+    pub fn with(mut self, assignment: &str) -> Result<Self> {
+        match assignment.strip_prefix("planner=") {
+            Some(name) => self.planner = self.planners.get(name)?.name().to_owned(),
+            None => self.settings = overlay(&self.settings, parse_assignment(assignment)?)?,
+        }
+        self.settings.validate()?;
+        Ok(self)
+    }
+
+    pub fn guided(mut self, model: Model) -> Result<Self> {
+        self.require_geb()?;
+        let geb = Geb::default();
+        model
+            .check_kinds(&*geb.actions(&self.settings))
+            .map_err(|error| {
+                Error::bad_input(format!(
+                    "{error}; use the --node-limit that it was trained with"
+                ))
+            })?;
+        self.planners = self.planners.with(geb.with_model(model));
+        Ok(self)
+    }
+
+    pub fn require_geb(&self) -> Result {
+        match self.planner.as_str() {
+            "geb" => Ok(()),
+            _ => Err(Error::bad_input("a model guides only the planner `geb`")),
+        }
+    }
 }
 
 fn read_config(path: &Path) -> Result<Config<Table>> {
@@ -124,6 +167,9 @@ fn read_config(path: &Path) -> Result<Config<Table>> {
     let text = std::fs::read_to_string(path).map_err(|error| refuse(&error))?;
     // Only the typed reading can point at the line of a wrong key or value.
     let typed: Config<Settings> = toml::from_str(&text).map_err(|error| refuse(&error))?;
+    if typed.methods.len() > 1 {
+        return Err(refuse(&"a config for one search can have only one method"));
+    }
     match typed.format {
         None | Some(CONFIG_FORMAT) => toml::from_str(&text).map_err(|error| refuse(&error)),
         Some(other) => Err(refuse(&format!(

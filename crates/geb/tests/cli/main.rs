@@ -1,6 +1,7 @@
 //! The `geb` command, run as a user runs it.
 
 mod errors;
+mod learning;
 mod optimize;
 mod trust;
 

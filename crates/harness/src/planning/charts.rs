@@ -114,7 +114,7 @@ fn of_suite(runs: &[&Run], is_alone: bool) -> Vec<Chart> {
     charts
 }
 
-fn cost_over_time(runs: &[&Run]) -> Chart {
+pub(crate) fn cost_over_time(runs: &[&Run]) -> Chart {
     let (runs, note) = complete_inputs(runs);
     let seconds: Vec<f64> = runs.iter().filter_map(|run| run.value("seconds")).collect();
     let last = seconds.iter().copied().fold(1e-3, f64::max);
@@ -158,7 +158,7 @@ fn cost_over_time(runs: &[&Run]) -> Chart {
 }
 
 /// The least cost that `run` had at each of `times`, the last of which is after its end.
-fn costs_at(run: &Run, times: &[f64]) -> Vec<f64> {
+pub(crate) fn costs_at(run: &Run, times: &[f64]) -> Vec<f64> {
     let gains = run
         .details("trace")
         .iter()

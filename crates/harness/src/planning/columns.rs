@@ -1,12 +1,12 @@
 //! The tables of a planning benchmark, and how an outcome fills them.
 
-use geb_plan::{Outcome, PlanAnalysis, PlanLanguage, Problem};
-use serde_json::json;
+use geb_plan::{Gain, Outcome, PlanAnalysis, PlanLanguage, Problem};
+use serde_json::{Value, json};
 
 use super::PlannerChoice;
 use crate::{Column, Measurement, Schema};
 
-pub(super) const COST: Column = Column::new(
+pub(crate) const COST: Column = Column::new(
     "cost",
     "nodes",
     "Cost of the best term: its size, unless the rules give costs",
@@ -16,7 +16,7 @@ pub(super) const FINAL_COST: Column = Column::new(
     "nodes",
     "Cost in the e-graph of the committed actions, as the paper reports",
 );
-pub(super) const SECONDS: Column = Column::new(
+pub(crate) const SECONDS: Column = Column::new(
     "seconds",
     "s",
     "Wall-clock time of planning, without reading or checking",
@@ -25,6 +25,14 @@ pub(super) const SECONDS_PER_SIMULATION: Column = Column::new(
     "seconds_per_simulation",
     "s",
     "seconds over simulations, for planners that simulate",
+);
+
+pub(crate) const TRACE: (&str, &[Column]) = (
+    "trace",
+    &[
+        Column::new("seconds", "s", "When the cost fell"),
+        Column::new("cost", "nodes", "The new least cost"),
+    ],
 );
 
 pub(super) const SCHEMA: Schema = Schema {
@@ -65,13 +73,7 @@ pub(super) const SCHEMA: Schema = Schema {
                 Column::new("instances", "matches", "Matches that changed the e-graph"),
             ],
         ),
-        (
-            "trace",
-            &[
-                Column::new("seconds", "s", "When the cost fell"),
-                Column::new("cost", "nodes", "The new least cost"),
-            ],
-        ),
+        TRACE,
     ],
     metrics: &[COST, SECONDS],
     baselines: &["pulse", "egg", "sweep"],
@@ -106,11 +108,13 @@ pub(super) fn measurement<L: PlanLanguage, N: PlanAnalysis<L>>(
     let applications = uses.map(|(rule, used)| {
         json!({ "rule": rule.name.as_str(), "steps": used.steps, "instances": used.instances })
     });
-    let trace = outcome
-        .trace
-        .iter()
-        .map(|gain| json!({ "seconds": gain.seconds, "cost": gain.cost }));
     Measurement::new(row)
         .with_details("applications", applications)
-        .with_details("trace", trace)
+        .with_details("trace", trace_rows(&outcome.trace))
+}
+
+pub(crate) fn trace_rows(trace: &[Gain]) -> impl Iterator<Item = Value> {
+    trace
+        .iter()
+        .map(|gain| json!({ "seconds": gain.seconds, "cost": gain.cost }))
 }

@@ -14,6 +14,8 @@ use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use charts::{cost_over_time, costs_at};
+pub(crate) use columns::{COST, SECONDS, TRACE, trace_rows};
 use language::AnyLanguage;
 pub use language::Language;
 pub use method::{PlanMethod, PlannerChoice};

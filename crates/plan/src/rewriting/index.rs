@@ -44,6 +44,11 @@ impl<L: Language> Operators<L> {
         })
     }
 
+    /// The number of a node's operator, if some left side has it.
+    pub fn position(&self, node: &L) -> Option<usize> {
+        self.of(node).map(|operator| operator.0 as usize)
+    }
+
     fn of(&self, node: &L) -> Option<Operator> {
         let known = self.by_discriminant.get(&node.discriminant())?;
         known

@@ -11,6 +11,11 @@ use crate::{Environment, Transition};
 pub trait Evaluator<E: Environment>: Send + Sync {
     /// One estimate for each expansion, in order. Each must not depend on the others.
     fn evaluate(&self, expansions: &[&Expansion<E>]) -> Vec<Estimate<E>>;
+
+    /// The priors of the first state, which no expansion leads to.
+    fn first_priors(&self, _environment: &E) -> Option<Box<[f32]>> {
+        None
+    }
 }
 
 /// What an [`Evaluator`] makes of one node.

@@ -25,12 +25,16 @@ pub struct Task<A> {
     pub replay: Vec<A>,
     /// The action to try there.
     pub action: A,
+    /// Its kind.
+    pub choice: usize,
     /// The source of the simulation's random choices.
     pub seed: u64,
     /// The input's cost.
     pub initial_cost: f64,
     /// The least cost when the leaf was handed out.
     pub best_cost: f64,
+    /// The simulations since that cost was found.
+    pub stalled: usize,
     /// The parent's cost, if each step is rewarded.
     pub previous_cost: Option<f64>,
     /// The factor on a reward for each step that it lies ahead.

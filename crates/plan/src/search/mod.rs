@@ -5,6 +5,8 @@
 //! out, and each leaf carries its own seed, so the result does not depend on the driver.
 
 mod back_up;
+mod batch;
+mod bayes;
 #[cfg(feature = "mpi")]
 mod cluster;
 mod driver;
@@ -24,6 +26,8 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashMap;
 
+pub use batch::{drive_batch, drive_batch_watched};
+pub use bayes::Bayes;
 #[cfg(feature = "mpi")]
 pub use cluster::Cluster;
 pub use driver::{Driver, drive, drive_on_threads};
@@ -122,6 +126,12 @@ impl<'a, E: Environment> Search<'a, E> {
             tree,
             stop_reason: done.then_some(StopReason::LowerBound),
         }
+    }
+
+    /// Gives the first state the priors that an [`Evaluator`] gives to later ones.
+    pub fn with_first_priors(mut self, priors: Option<Box<[f32]>>) -> Self {
+        self.tree[NodeId::START].priors = priors;
+        self
     }
 
     /// The environment that leaves are expanded in.

@@ -97,9 +97,11 @@ impl<E: Environment> Search<'_, E> {
         let task = Task {
             replay: self.tree.actions(from, parent),
             action,
+            choice,
             seed: self.rng.next_u64(),
             initial_cost: self.run.initial_cost(),
             best_cost: self.run.best_cost(),
+            stalled: self.run.stalled(),
             previous_cost: self.tree[parent].cost.filter(|_| each_step),
             discount: self.discount,
             wants_fingerprint: self.merge_states,

@@ -1,13 +1,25 @@
 //! Choosing which child to descend into.
 
-use super::Returns;
-use crate::Settings;
+use std::sync::Arc;
+
+use super::{Bayes, Returns};
+use crate::{Settings, TreePolicyName};
 
 /// Balances the children that look best against those that are little known.
 pub trait TreePolicy: Send + Sync {
     /// The position of the child to visit. There is at least one, and each has a return.
     /// `remaining` is the number of simulations left in the stage, this one included.
     fn select(&self, parent: &Returns, children: &[Returns], remaining: usize) -> usize;
+}
+
+impl TreePolicyName {
+    /// The policy of this name. Each planner has its own `uct`.
+    pub(crate) fn policy(self, uct: Uct) -> Arc<dyn TreePolicy> {
+        match self {
+            Self::Uct => Arc::new(uct),
+            Self::Bayes => Arc::new(Bayes::default()),
+        }
+    }
 }
 
 /// UCT as the paper has it: the highest `mean + exploration * s * sqrt(ln N / n)`, where `s` is

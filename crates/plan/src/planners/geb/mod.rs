@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub use actions::{ActionSet, Rounds};
 pub use environment::RoundEnvironment;
 
+use crate::guide::Model;
 use crate::search::{Evaluator, Search, Standing, TreePolicy, Uct, drive_on_threads};
 use crate::{
     Control, Outcome, PlanAnalysis, PlanError, PlanLanguage, Planner, Problem, Run, Settings,
@@ -22,10 +23,13 @@ use random::RandomWalk;
 type MakeActions = dyn Fn(&Settings) -> Box<dyn ActionSet> + Send + Sync;
 
 /// `geb`: anytime tree search over [`Round`](crate::Round)s.
+#[derive(Clone)]
 pub struct Geb<L: PlanLanguage, N: PlanAnalysis<L>> {
     actions: Arc<MakeActions>,
     tree_policy: Option<Arc<dyn TreePolicy>>,
     evaluator: Arc<dyn Evaluator<RoundEnvironment<L, N>>>,
+    /// The evaluator, if it is a model and so fits only some problems.
+    model: Option<Arc<Model>>,
 }
 
 /// `random`: the rounds of [`Geb`] in a random order, to show what the search adds.
@@ -39,6 +43,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Default for Geb<L, N> {
             tree_policy: None,
             // A round is a long walk of its own, so a leaf needs no rollout.
             evaluator: Arc::new(Standing),
+            model: None,
         }
     }
 }
@@ -65,8 +70,21 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Geb<L, N> {
         mut self,
         evaluator: impl Evaluator<RoundEnvironment<L, N>> + 'static,
     ) -> Self {
-        self.evaluator = Arc::new(evaluator);
+        (self.evaluator, self.model) = (Arc::new(evaluator), None);
         self
+    }
+
+    /// Judges leaves with a trained model. Planning then refuses any other rules or kinds of round
+    /// than the model's.
+    pub fn with_model(mut self, model: Model) -> Self {
+        let model = Arc::new(model);
+        (self.evaluator, self.model) = (model.clone(), Some(model));
+        self
+    }
+
+    /// The kinds of round under these settings.
+    pub fn actions(&self, settings: &Settings) -> Box<dyn ActionSet> {
+        (self.actions)(settings)
     }
 
     /// What judges each leaf.
@@ -82,7 +100,11 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Geb<L, N> {
         control: &Control,
     ) -> Result<(RoundEnvironment<L, N>, Run), PlanError> {
         let (run, start) = Run::begin(problem, settings, control)?;
-        let actions = (self.actions)(settings);
+        let actions = self.actions(settings);
+        if let Some(model) = &self.model {
+            model.check_rules(problem.rules())?;
+            model.check_kinds(&*actions)?;
+        }
         Ok((
             RoundEnvironment {
                 problem: problem.clone(),
@@ -114,15 +136,15 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Geb<L, N> {
             &settings.without_discounts(),
             run,
         )
+        .with_first_priors(self.evaluator.first_priors(environment))
     }
 
     fn tree_policy(&self, settings: &Settings) -> Arc<dyn TreePolicy> {
-        let uct = || {
-            Arc::new(Uct {
-                exploration: settings.exploration.unwrap_or(1.0),
-            }) as _
+        let named = || {
+            let exploration = settings.exploration.unwrap_or(1.0);
+            settings.tree_policy.policy(Uct { exploration })
         };
-        self.tree_policy.clone().unwrap_or_else(uct)
+        self.tree_policy.clone().unwrap_or_else(named)
     }
 }
 

@@ -72,7 +72,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Mcts<L, N> {
         let tree_policy = self
             .tree_policy
             .clone()
-            .unwrap_or_else(|| Arc::new(Uct::from_settings(settings)));
+            .unwrap_or_else(|| settings.tree_policy.policy(Uct::from_settings(settings)));
         let mut search = Search::new(&environment, stages, tree_policy, settings, run);
         drive(&mut search, &self.evaluator(settings))?;
 

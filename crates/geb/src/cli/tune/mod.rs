@@ -1,0 +1,199 @@
+//! `geb tune`.
+
+mod grid;
+mod winner;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+
+use clap::Args;
+use geb_harness::Score;
+use geb_harness::theory::Theory;
+use geb_lang::Term;
+use geb_plan::tuning::Tuner;
+use geb_plan::{Control, PlanError, StopReason};
+use serde::Serialize;
+
+use super::input::{DomainArgs, Terms, TermsArgs, no_terms};
+use super::output::OutputFile;
+use super::report::{Cost, Measurements, Optimized, json_line};
+use super::search::{Search, SearchArgs};
+use super::{Error, Result, interrupt, output, progress};
+use grid::Grid;
+
+/// The saved config holds this many of the terms, for `geb bench`.
+const SAMPLE_TERMS: usize = 10;
+
+#[derive(Args)]
+pub struct Tune {
+    #[command(flatten)]
+    terms: TermsArgs,
+    #[command(flatten)]
+    domain: DomainArgs,
+    /// Where to write the best settings, for `optimize --config` and `bench`
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Values of `planner` or of a setting to choose among, in order (repeatable) [default: budgets and node limits]
+    #[arg(long = "try", value_name = "KEY=A,B,..")]
+    tries: Vec<String>,
+    /// The share of a term's cost that one second is worth
+    #[arg(long, value_name = "SHARE", default_value_t = Score::DEFAULT_TIME_PRICE)]
+    time_price: f64,
+    /// How many terms the settings will serve in all; with it, the input streams [default: those of the input]
+    #[arg(long, value_name = "N")]
+    horizon: Option<usize>,
+    /// Print one JSON object for each term
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+#[derive(Serialize)]
+struct Tuned<'a> {
+    #[serde(flatten)]
+    report: Optimized<'a>,
+    candidate: &'a str,
+    score: f64,
+}
+
+/// What every term of one command shares.
+struct Job {
+    theory: Theory,
+    untuned: Search,
+    grid: Grid,
+    score: Score,
+    control: Control,
+    json: bool,
+}
+
+impl Tune {
+    pub fn run(&self) -> Result {
+        let untuned = self.search.resolve()?;
+        let (bar, stop) = (progress::spinner(), interrupt::flag);
+        let mut job = Job {
+            grid: Grid::new(&untuned, &self.tries)?,
+            score: Score::new(self.time_price).map_err(Error::bad_input)?,
+            theory: Theory::new(self.domain.load()?),
+            control: Control::default(),
+            json: self.json,
+            untuned,
+        };
+        let (terms, horizon) = self.open(&job.theory)?;
+        let inputs = [
+            self.terms.path(),
+            self.domain.rules.as_deref(),
+            self.search.config.as_deref(),
+        ];
+        let mut out =
+            OutputFile::open(&self.out, &inputs.into_iter().flatten().collect::<Vec<_>>())?;
+        job.control = progress::showing(job.control.with_cancel(stop()), &bar, "tuning");
+
+        let mut tuner = Tuner::new(&job.grid.shape);
+        let (mut sample, mut exit_code) = (Vec::new(), 0);
+        for (done, term) in terms.enumerate() {
+            let candidate = tuner.next(horizon.saturating_sub(done));
+            let answer = term.map_err(Error::from).and_then(|term| {
+                let answer = job.answer(&term, candidate, &mut tuner);
+                let text = answer.map_err(|error| error.about(&term.name))?;
+                sample.extend((sample.len() < SAMPLE_TERMS).then(|| term.to_string()));
+                Ok(text)
+            });
+            bar.set_prefix(format!("{} done; ", done + 1));
+            match answer {
+                Ok(text) => bar.suspend(|| output::print(text))?,
+                Err(error) => exit_code = exit_code.max(bar.suspend(|| error.report())),
+            }
+            if stop().load(Ordering::Relaxed) {
+                exit_code = interrupt::EXIT_CODE;
+                break;
+            }
+        }
+        drop(bar);
+
+        if !sample.is_empty() {
+            let (label, best) = &job.grid.candidates[tuner.best()];
+            let config = winner::config(best, &self.domain, job.theory.domain(), sample)?;
+            out.write(&[], config.as_bytes())?;
+            let (belief, runs) = (
+                tuner.beliefs()[tuner.best()],
+                tuner.runs()[tuner.best()].visits,
+            );
+            // The results and the config are out, whether or not anyone reads this.
+            let _ = writeln!(
+                std::io::stderr(),
+                "{}: {label} scores {:.3} ± {:.3} after {runs} runs",
+                self.out.display(),
+                belief.mean,
+                belief.uncertainty(),
+            );
+        } else if exit_code == 0 {
+            return Err(no_terms());
+        }
+        if exit_code == 0 {
+            Ok(())
+        } else {
+            Err(Error::silent(exit_code))
+        }
+    }
+
+    /// The terms, and how many the settings will serve.
+    fn open(&self, theory: &Theory) -> Result<(Terms, usize)> {
+        let terms = self.terms.open(theory.domain())?;
+        if let Some(horizon) = self.horizon {
+            return Ok((terms, horizon));
+        }
+        let terms: Vec<_> = terms.collect();
+        let count = terms.len();
+        Ok((Box::new(terms.into_iter()), count))
+    }
+}
+
+impl Job {
+    /// Optimises a term with a candidate, and tells the tuner what that scored.
+    fn answer(&self, term: &Term, candidate: usize, tuner: &mut Tuner) -> Result<String> {
+        let (label, search) = &self.grid.candidates[candidate];
+        let problem = self.theory.problem(term);
+        let plan = |search: &Search| {
+            search
+                .planner()
+                .plan(&problem, &search.settings, &self.control)
+        };
+        let (search, outcome, score) = match plan(search) {
+            // The candidate is of no use on such a term, which still needs its answer.
+            Err(PlanError::OverLimit { .. }) => {
+                (&self.untuned, plan(&self.untuned)?, Score::NO_GAIN)
+            }
+            planned => {
+                let outcome = planned?;
+                let score = self.score.of(&outcome);
+                (search, outcome, score)
+            }
+        };
+        if outcome.stop_reason == StopReason::Cancelled {
+            self.theory.check_answer(term, &outcome)?;
+        } else {
+            self.theory.check(term, &outcome)?;
+            tuner.observe(candidate, score);
+        }
+        let initial_cost = self.theory.cost(term, &term.expr);
+        let report = Optimized {
+            name: &term.name,
+            planner: search.planner().name(),
+            initial_cost: Cost(initial_cost),
+            cost: Cost(outcome.cost),
+            term: term.operators.print(&outcome.terms.term(0)),
+            run: Some(Measurements::of(&outcome, initial_cost)),
+            explanation: None,
+        };
+        match self.json {
+            true => json_line(&Tuned {
+                report,
+                candidate: label,
+                score,
+            }),
+            false => report.render(false),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The `learn` kind of benchmark: `geb` with and without a guide that was trained on other terms.
+
+mod charts;
+mod practice;
+mod rates;
+
+use std::sync::Arc;
+
+use geb_plan::guide::{Trained, Training};
+use geb_plan::{Control, Geb, PlanError, Planner, Settings};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::chart::Chart;
+use crate::last_made::LastMade;
+use crate::planning::{COST, SECONDS, TRACE, trace_rows};
+use crate::theory::Theory;
+use crate::{
+    Column, Failure, Fields, Files, Input, Kind, Measurement, PlannerChoice, Result, Run, Schema,
+    Status, TermInput,
+};
+pub use practice::Practice;
+use rates::Timed;
+
+/// Benchmarks the learned guide. A worker trains it when a job first needs it.
+#[derive(Default)]
+pub struct Learning {
+    trained: LastMade<(Trained, f64)>,
+}
+
+/// A term to optimise, and the other terms that its guide is trained on.
+#[derive(Serialize, Deserialize)]
+pub struct Exam {
+    term: TermInput,
+    practice: Practice,
+}
+
+/// `geb`'s settings, and those of training if it is guided.
+#[derive(Serialize, Deserialize)]
+pub struct Guidance {
+    settings: Settings,
+    training: Option<Training>,
+}
+
+impl Kind for Learning {
+    const NAME: &'static str = "learn";
+    const SCHEMA: Schema = Schema {
+        columns: &[
+            Column::new("initial_cost", "nodes", "Cost of the input"),
+            COST,
+            SECONDS,
+            Column::new("simulations", "simulations", "Simulations finished"),
+            Column::new(
+                "guide_seconds",
+                "s",
+                "Time spent in the guide, features included",
+            ),
+            Column::new(
+                "training_seconds",
+                "s",
+                "Wall-clock time that the guide's training took",
+            ),
+            Column::new("training_rounds", "rounds", "Rounds that it learnt from"),
+            Column::new(
+                "size",
+                "nodes",
+                "The size asked of the generator, for terms made by size",
+            ),
+        ],
+        details: &[
+            TRACE,
+            (
+                "rates",
+                &[
+                    Column::new(
+                        "batch",
+                        "states",
+                        "States in one call, in the job that trained the guide",
+                    ),
+                    Column::new("network", "1/s", "States a second, from features to priors"),
+                    Column::new(
+                        "evaluator",
+                        "1/s",
+                        "States a second, with their costs and features",
+                    ),
+                ],
+            ),
+        ],
+        metrics: &[COST, SECONDS],
+        baselines: &["geb"],
+    };
+
+    type Input = Exam;
+    type Method = Guidance;
+
+    fn inputs(&self, table: &Fields, files: &Files) -> Result<Vec<Input<Exam>>> {
+        let mut rest = table.clone();
+        let practice = Practice {
+            sizes: rest
+                .take("train_sizes")?
+                .unwrap_or(Practice::DEFAULT_SIZES.into()),
+            without: rest.clone().take("without")?.unwrap_or_default(),
+        };
+        let terms = TermInput::read_all(&rest, files)?;
+        if let Some(Ok((domain, _))) = terms.first().map(|term| term.payload.load()) {
+            let sample = practice.terms(&domain, practice.sizes.len());
+            sample.map_err(|error| table.error("train_sizes", error))?;
+        }
+        let exam = |input: Input<TermInput>| {
+            let input = input.map(|term| Exam {
+                term,
+                practice: practice.clone(),
+            });
+            let content = crate::kind::to_json(&input.payload).to_string();
+            input.with_content(content.as_bytes())
+        };
+        Ok(terms.into_iter().map(exam).collect())
+    }
+
+    fn method(&self, _: &str, mut fields: Fields) -> Result<Guidance> {
+        let whole = fields.clone();
+        let episodes: Option<usize> = fields.take("train_episodes")?;
+        let budget = fields.take("train_budget")?;
+        let threads = fields.take("train_threads")?.unwrap_or(1);
+        let settings = PlannerChoice::read("geb", fields, ["geb"])?.settings;
+        let training = episodes.map(|episodes| Training {
+            episodes,
+            settings: Settings {
+                budget,
+                threads,
+                time_limit: None,
+                seed: 0,
+                ..settings.clone()
+            },
+        });
+        if let Some(Err(PlanError::BadSetting { setting, expected })) =
+            training.as_ref().map(Training::validate)
+        {
+            let key = format!("train_{setting}");
+            return Err(whole.error(&key, format!("`{key}` must be {expected}")));
+        }
+        Ok(Guidance { settings, training })
+    }
+
+    fn run(&self, exam: Exam, guidance: Guidance) -> Result<Measurement, Failure> {
+        let (domain, term) = exam.term.load()?;
+        let theory = Theory::new(domain);
+        let (problem, settings) = (theory.problem(&term), &guidance.settings);
+        let (mut geb, mut guide, mut rates) = (Geb::default(), None, Vec::new());
+        if let Some(training) = &guidance.training {
+            let recipe = (theory.domain().description(), &exam.practice, training);
+            let (trained, is_new) = self
+                .trained
+                .get(&recipe, || train(&theory, &exam.practice, training))?;
+            if is_new {
+                rates = rates::measure(&trained.0.model, &problem, settings)?;
+            }
+            let timed = Timed::new(trained.0.model.clone());
+            guide = Some((trained, Arc::clone(&timed.spent)));
+            geb = geb.with_evaluator(timed);
+        }
+        let outcome = geb.plan(&problem, settings, &Control::default())?;
+        theory.check(&term, &outcome)?;
+        let row = json!({
+            "initial_cost": outcome.initial_cost,
+            "cost": outcome.cost,
+            "seconds": outcome.seconds,
+            "simulations": outcome.simulations,
+            "guide_seconds": guide.as_ref().map(|(_, spent)| spent.seconds()),
+            "training_seconds": guide.as_ref().map(|(trained, _)| trained.1),
+            "training_rounds": guide.as_ref().map(|(trained, _)| trained.0.rounds),
+        });
+        Ok(Measurement::new(row)
+            .with_details("trace", trace_rows(&outcome.trace))
+            .with_details("rates", rates))
+    }
+
+    fn charts(&self, runs: &[&Run]) -> Vec<Chart> {
+        charts::all(runs)
+    }
+}
+
+/// The guide, and the seconds that it took.
+fn train(
+    theory: &Theory,
+    practice: &Practice,
+    training: &Training,
+) -> Result<(Trained, f64), Failure> {
+    let began = std::time::Instant::now();
+    let terms = practice.terms(theory.domain(), training.episodes);
+    let terms = terms.map_err(|error| Status::Error.because(error))?;
+    let problems: Vec<_> = terms.iter().map(|term| theory.problem(term)).collect();
+    let trained = training.run(&Geb::default(), &problems, &Control::default())?;
+    Ok((trained, began.elapsed().as_secs_f64()))
+}

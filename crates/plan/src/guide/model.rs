@@ -1,0 +1,186 @@
+//! A trained network, with what it was trained for.
+
+use ndarray::{Array2, ArrayView2};
+use serde::{Deserialize, Serialize};
+
+use super::Features;
+use super::features::{Situation, WIDTH};
+use super::network::Network;
+use crate::search::{Estimate, Evaluator, Expansion};
+use crate::{
+    ActionSet, Environment, PlanAnalysis, PlanError, PlanLanguage, RoundEnvironment, Rules,
+};
+
+/// The network's outputs: the share of the cost that the search will yet remove; the logarithm of
+/// how fast any round gains; and from `FIRST_KIND` on, what each kind adds to that logarithm.
+pub(super) const TO_GAIN: usize = 0;
+pub(super) const PACE: usize = 1;
+pub(super) const FIRST_KIND: usize = 2;
+
+/// No kind's prior is below this share of the best kind's, so the search can overrule the model.
+const LEAST_PRIOR: f32 = 1.0 / 32.0;
+
+/// A learned guide for one rule set and one set of kinds of round.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+pub struct Model(Stored);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    rules: Vec<String>,
+    kinds: Vec<String>,
+    network: Network,
+}
+
+/// What a [`Model`] says of some states, by their position.
+pub struct Predictions {
+    outputs: Array2<f32>,
+    kinds: usize,
+}
+
+impl Model {
+    /// The version of the serialised form and of the features, for a file to record.
+    pub const VERSION: u64 = 1;
+
+    pub(super) fn new<L: PlanLanguage, N: PlanAnalysis<L>>(
+        rules: &Rules<L, N>,
+        actions: &dyn ActionSet,
+        network: Network,
+    ) -> Self {
+        Self(Stored {
+            rules: rule_names(rules),
+            kinds: kind_names(actions),
+            network,
+        })
+    }
+
+    /// Refuses rules with other names than those it was trained for, naming the first.
+    pub fn check_rules<L: PlanLanguage, N: PlanAnalysis<L>>(
+        &self,
+        rules: &Rules<L, N>,
+    ) -> Result<(), PlanError> {
+        same("rules", &self.0.rules, &rule_names(rules))
+    }
+
+    /// Refuses other kinds of round than those it was trained for, naming the first.
+    pub fn check_kinds(&self, actions: &dyn ActionSet) -> Result<(), PlanError> {
+        same("kinds of round", &self.0.kinds, &kind_names(actions))
+    }
+
+    /// Runs the network once for all the states. No prediction depends on the other states.
+    pub fn predict(&self, states: &[Features]) -> Predictions {
+        let rows: Vec<[f32; WIDTH]> = states.iter().map(|features| features.0).collect();
+        Predictions {
+            outputs: self.0.network.forward(ArrayView2::from(&rows[..])).1,
+            kinds: self.0.kinds.len(),
+        }
+    }
+}
+
+impl Predictions {
+    /// The share of a state's cost that the search is expected to remove yet.
+    pub fn to_gain(&self, state: usize) -> f64 {
+        f64::from(self.outputs[[state, TO_GAIN]].clamp(0.0, 1.0))
+    }
+
+    /// Each kind's expected gain for its work, as a share of the best kind's.
+    pub fn priors(&self, state: usize) -> Box<[f32]> {
+        let row = self.outputs.row(state);
+        let paces = row.iter().skip(FIRST_KIND).take(self.kinds);
+        let best = paces.clone().copied().fold(f32::MIN, f32::max);
+        paces
+            .map(|pace| libm::expf(pace - best).max(LEAST_PRIOR))
+            .collect()
+    }
+}
+
+impl<L: PlanLanguage, N: PlanAnalysis<L>> Evaluator<RoundEnvironment<L, N>> for Model {
+    fn evaluate(
+        &self,
+        expansions: &[&Expansion<RoundEnvironment<L, N>>],
+    ) -> Vec<Estimate<RoundEnvironment<L, N>>> {
+        let mut estimates: Vec<_> = expansions
+            .iter()
+            .map(|new| Estimate::of_state(new))
+            .collect();
+        let features: Vec<_> = (expansions.iter().zip(&estimates))
+            .map(|(new, estimate)| Features::of_expansion(new, estimate.end_cost))
+            .collect();
+        let predictions = self.predict(&features);
+        for (at, (new, estimate)) in expansions.iter().zip(&mut estimates).enumerate() {
+            let hoped = estimate.end_cost - predictions.to_gain(at) * estimate.end_cost.abs();
+            if hoped.is_finite() {
+                estimate.value = new
+                    .environment
+                    .reward(&new.state, new.task.initial_cost, hoped);
+            }
+            estimate.priors = Some(predictions.priors(at));
+        }
+        estimates
+    }
+
+    fn first_priors(&self, environment: &RoundEnvironment<L, N>) -> Option<Box<[f32]>> {
+        let state = environment.reset();
+        let cost = environment.cost(&state);
+        let situation = Situation {
+            cost,
+            initial_cost: cost,
+            best_cost: cost,
+            stalled: 0,
+        };
+        let features = Features::new(environment.problem().rules(), &state, situation);
+        Some(self.predict(&[features]).priors(0))
+    }
+}
+
+impl TryFrom<Stored> for Model {
+    type Error = &'static str;
+
+    fn try_from(stored: Stored) -> Result<Self, Self::Error> {
+        let fits = stored.network.has_shape(FIRST_KIND + stored.kinds.len());
+        fits.then_some(Self(stored))
+            .ok_or("the network has the wrong shape")
+    }
+}
+
+impl From<Model> for Stored {
+    fn from(model: Model) -> Self {
+        model.0
+    }
+}
+
+fn rule_names<L: PlanLanguage, N: PlanAnalysis<L>>(rules: &Rules<L, N>) -> Vec<String> {
+    rules
+        .rewrites()
+        .iter()
+        .map(|rule| rule.name.to_string())
+        .collect()
+}
+
+fn kind_names(actions: &dyn ActionSet) -> Vec<String> {
+    (0..actions.kinds())
+        .map(|kind| actions.describe(kind))
+        .collect()
+}
+
+fn same(what: &'static str, trained: &[String], given: &[String]) -> Result<(), PlanError> {
+    if trained == given {
+        return Ok(());
+    }
+    let alike = trained
+        .iter()
+        .zip(given)
+        .take_while(|(a, b)| a == b)
+        .count();
+    let name = |names: &[String]| {
+        names
+            .get(alike)
+            .map_or("nothing".into(), |name| format!("`{name}`"))
+    };
+    Err(PlanError::ModelMismatch {
+        what,
+        trained: name(trained),
+        given: name(given),
+    })
+}

@@ -1,0 +1,26 @@
+//! Bayesian online tuning: choosing among candidates whose costs are learnt only by running them.
+//!
+//! The method is Suda's sequential experimental design. A [`Belief`] is what is known of one
+//! candidate, and [`next_to_run`] weighs what a run costs now against what it teaches for the runs
+//! left. [`Tuner`] adds priors from a model fitted over a grid of settings.
+//!
+//! ```
+//! use geb_plan::tuning::Tuner;
+//!
+//! let costs = [5.0, 3.0, 4.0];
+//! let mut tuner = Tuner::new(&[costs.len()]);
+//! for runs_left in (1..=50).rev() {
+//!     let candidate = tuner.next(runs_left);
+//!     tuner.observe(candidate, costs[candidate]);
+//! }
+//! assert_eq!(tuner.best(), 1);
+//! ```
+
+mod belief;
+mod grid_model;
+#[cfg(test)]
+mod tests;
+mod tuner;
+
+pub use belief::{Belief, Noise, least_mean, next_to_run, position_of_least};
+pub use tuner::{Tuner, grid_point};
