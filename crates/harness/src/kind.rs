@@ -22,6 +22,8 @@ pub trait Kind: Send + Sync + 'static {
     const SCHEMA: Schema;
     /// Settings whose value is itself a list, such as a command line, and so is not swept.
     const LIST_SETTINGS: &'static [&'static str] = &[];
+    /// Whether a job leaves something for later ones, so that a worker that has grown goes on.
+    const KEEPS_STATE: bool = false;
 
     /// What a worker needs to know of one input.
     type Input: Serialize + DeserializeOwned + Send + Sync + 'static;
@@ -220,6 +222,7 @@ pub(crate) trait AnyKind: Send + Sync {
     fn name(&self) -> &'static str;
     fn schema(&self) -> Schema;
     fn list_settings(&self) -> &'static [&'static str];
+    fn keeps_state(&self) -> bool;
     fn any_inputs(&self, table: &Fields, files: &Files) -> Result<Vec<AnyInput>>;
     fn any_method(&self, label: &str, settings: Fields) -> Result<Value>;
     fn run_any(&self, input: Value, method: Value) -> Result<Measurement, Failure>;
@@ -237,6 +240,10 @@ impl<K: Kind> AnyKind for K {
 
     fn list_settings(&self) -> &'static [&'static str] {
         K::LIST_SETTINGS
+    }
+
+    fn keeps_state(&self) -> bool {
+        K::KEEPS_STATE
     }
 
     fn any_inputs(&self, table: &Fields, files: &Files) -> Result<Vec<AnyInput>> {

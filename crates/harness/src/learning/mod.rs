@@ -44,6 +44,7 @@ pub struct Guidance {
 
 impl Kind for Learning {
     const NAME: &'static str = "learn";
+    const KEEPS_STATE: bool = true;
     const SCHEMA: Schema = Schema {
         columns: &[
             Column::new("initial_cost", "nodes", "Cost of the input"),

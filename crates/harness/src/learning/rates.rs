@@ -59,8 +59,7 @@ pub(super) fn measure(
     let rate = |batch| Rate {
         batch,
         network: per_second(&features, batch, |states| {
-            let predictions = model.predict(states);
-            (0..states.len()).for_each(|state| drop(black_box(predictions.priors(state))));
+            drop(black_box(model.predict(states)))
         }),
         evaluator: per_second(&expansions, batch, |states| {
             drop(black_box(model.evaluate(states)))

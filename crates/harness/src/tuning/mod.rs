@@ -76,6 +76,7 @@ impl Tuning {
 
 impl Kind for Tuning {
     const NAME: &'static str = "tune";
+    const KEEPS_STATE: bool = true;
     const SCHEMA: Schema = Schema {
         columns: &[
             REGRET,

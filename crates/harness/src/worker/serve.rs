@@ -56,7 +56,7 @@ pub(crate) fn serve(harness: &Harness) -> Result<()> {
         let report = Report {
             reusable: is_reset
                 && is_tidy
-                && resident() - at_start < max_retained_mb(began.elapsed()),
+                && (kind.keeps_state() || resident() - at_start < max_retained_mb(began.elapsed())),
             peak_memory_mb: memory_mb(process::id(), "VmHWM"),
             outcome: finished.unwrap_or_else(|panic| {
                 let message = panic

@@ -18,7 +18,8 @@ const EPOCHS: usize = 24;
 const ROWS_PER_STEP: usize = 128;
 const LEARNING_RATE: f32 = 3e-3;
 const WEIGHT_DECAY: f32 = 0.1;
-/// One episode in this many is held out, to choose the epoch to keep.
+/// One episode in this many is held out, to choose the epoch to keep. If none helps them, the
+/// network stays as it began, with equal priors.
 const HELD_OUT_PARTS: usize = 5;
 /// Keeps one lucky round from throwing the weights far.
 const MAX_ERROR: f32 = 20.0;
@@ -30,8 +31,8 @@ pub(super) fn fit(episodes: &[Episode], kinds: usize, seed: u64) -> Network {
     let rng = &mut SearchRng::seed_from_u64(seed);
     let usual_gain = usual_gains(episodes);
     let (mut taught, mut held_out) = (Vec::new(), Vec::new());
-    for (episode, number) in episodes.iter().zip(1..) {
-        let rows = if number % HELD_OUT_PARTS == 0 {
+    for (episode, number) in episodes.iter().zip(0..) {
+        let rows = if number % HELD_OUT_PARTS == 1 {
             &mut held_out
         } else {
             &mut taught
@@ -65,7 +66,7 @@ pub(super) fn fit(episodes: &[Episode], kinds: usize, seed: u64) -> Network {
             adam.step(&mut network, &gradient);
         }
         let loss = loss(&network, &held_out);
-        if loss <= best.0 {
+        if loss < best.0 {
             best = (loss, network.clone());
         }
     }

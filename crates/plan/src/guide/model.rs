@@ -1,6 +1,6 @@
 //! A trained network, with what it was trained for.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 
 use super::Features;
@@ -35,7 +35,10 @@ struct Stored {
 
 /// What a [`Model`] says of some states, by their position.
 pub struct Predictions {
-    outputs: Array2<f32>,
+    to_gain: Vec<f32>,
+    /// Laid out as the network's outputs, `width` for each state.
+    priors: Vec<f32>,
+    width: usize,
     kinds: usize,
 }
 
@@ -71,27 +74,51 @@ impl Model {
     /// Runs the network once for all the states. No prediction depends on the other states.
     pub fn predict(&self, states: &[Features]) -> Predictions {
         let rows: Vec<[f32; WIDTH]> = states.iter().map(|features| features.0).collect();
+        let outputs = self.0.network.forward(ArrayView2::from(&rows[..])).1;
+        let (width, kinds) = (outputs.ncols(), self.0.kinds.len());
+        let (mut priors, _) = outputs.into_raw_vec_and_offset();
+        let to_gain = priors
+            .iter()
+            .skip(TO_GAIN)
+            .step_by(width)
+            .copied()
+            .collect();
+        for row in priors.chunks_mut(width) {
+            let paces = row[FIRST_KIND..][..kinds].iter();
+            let best = paces.fold(
+                f32::MIN,
+                |best, &pace| if pace > best { pace } else { best },
+            );
+            row.iter_mut().for_each(|pace| *pace -= best);
+        }
+        priors.iter_mut().for_each(|pace| *pace = prior(*pace));
         Predictions {
-            outputs: self.0.network.forward(ArrayView2::from(&rows[..])).1,
-            kinds: self.0.kinds.len(),
+            to_gain,
+            priors,
+            width,
+            kinds,
         }
     }
+}
+
+/// About `e` to this power, and at least `LEAST_PRIOR`. Squaring, unlike `exp`, vectorises.
+fn prior(log: f32) -> f32 {
+    const SQUARINGS: u32 = 8;
+    let root = 1.0 + log.clamp(-8.0, 0.0) / (1 << SQUARINGS) as f32;
+    (0..SQUARINGS)
+        .fold(root, |power, _| power * power)
+        .max(LEAST_PRIOR)
 }
 
 impl Predictions {
     /// The share of a state's cost that the search is expected to remove yet.
     pub fn to_gain(&self, state: usize) -> f64 {
-        f64::from(self.outputs[[state, TO_GAIN]].clamp(0.0, 1.0))
+        f64::from(self.to_gain[state].clamp(0.0, 1.0))
     }
 
     /// Each kind's expected gain for its work, as a share of the best kind's.
-    pub fn priors(&self, state: usize) -> Box<[f32]> {
-        let row = self.outputs.row(state);
-        let paces = row.iter().skip(FIRST_KIND).take(self.kinds);
-        let best = paces.clone().copied().fold(f32::MIN, f32::max);
-        paces
-            .map(|pace| libm::expf(pace - best).max(LEAST_PRIOR))
-            .collect()
+    pub fn priors(&self, state: usize) -> &[f32] {
+        &self.priors[state * self.width + FIRST_KIND..][..self.kinds]
     }
 }
 
@@ -115,7 +142,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Evaluator<RoundEnvironment<L, N>> for 
                     .environment
                     .reward(&new.state, new.task.initial_cost, hoped);
             }
-            estimate.priors = Some(predictions.priors(at));
+            estimate.priors = Some(predictions.priors(at).into());
         }
         estimates
     }
@@ -130,7 +157,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Evaluator<RoundEnvironment<L, N>> for 
             stalled: 0,
         };
         let features = Features::new(environment.problem().rules(), &state, situation);
-        Some(self.predict(&[features]).priors(0))
+        Some(self.predict(&[features]).priors(0).into())
     }
 }
 

@@ -18,7 +18,7 @@ const ACTIVATION_STEPS: f32 = 64.0;
 /// Outputs come in blocks of this many, which one row's sums hold in registers.
 const BLOCK: usize = 16;
 /// Below this many rows, a matrix product spends more on packing than it saves.
-const FEW_ROWS: usize = 4;
+const FEW_ROWS: usize = 6;
 
 const _: () = {
     let largest_product = MAX_WEIGHT * WEIGHT_STEPS * MAX_ACTIVATION * ACTIVATION_STEPS;

@@ -171,10 +171,13 @@ impl Job {
                 (search, outcome, score)
             }
         };
-        if outcome.stop_reason == StopReason::Cancelled {
-            self.theory.check_answer(term, &outcome)?;
-        } else {
-            self.theory.check(term, &outcome)?;
+        let is_cancelled = outcome.stop_reason == StopReason::Cancelled;
+        // A replay can take as long as the search did.
+        match is_cancelled || search.settings.time_limit.is_some() {
+            true => self.theory.check_answer(term, &outcome)?,
+            false => self.theory.check(term, &outcome)?,
+        }
+        if !is_cancelled {
             tuner.observe(candidate, score);
         }
         let initial_cost = self.theory.cost(term, &term.expr);
