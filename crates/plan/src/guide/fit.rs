@@ -24,7 +24,7 @@ const HELD_OUT_PARTS: usize = 5;
 /// Keeps one lucky round from throwing the weights far.
 const MAX_ERROR: f32 = 20.0;
 
-/// A sample, and the gain that a round of any kind makes for the same work at the same stall.
+/// A sample, and the gain that a round of any kind makes for the same work in the same situation.
 type Row<'a> = (&'a Sample, f32);
 
 pub(super) fn fit(episodes: &[Episode], kinds: usize, seed: u64) -> Network {
@@ -73,18 +73,21 @@ pub(super) fn fit(episodes: &[Episode], kinds: usize, seed: u64) -> Network {
     best.1.on_grid()
 }
 
-/// The search turns to dear kinds only once it has stalled, when every kind gains less. Measuring
-/// each round against others at the same stall keeps that from counting against them.
+/// The search turns to dear kinds once it has stalled, or from earlier terms, where every kind
+/// gains less. Measuring each round against its peers keeps that from counting against them.
 fn usual_gains(episodes: &[Episode]) -> impl Fn(&Sample) -> f32 {
-    let stall = |sample: &Sample| (sample.situation.stalled + 1).ilog2() as usize;
-    let mut totals = [(1.0, 1.0); usize::BITS as usize];
+    let peers = |Sample { situation, .. }: &Sample| {
+        let is_behind = situation.cost > situation.best_cost;
+        2 * (situation.stalled + 1).ilog2() as usize + usize::from(is_behind)
+    };
+    let mut totals = [(1.0, 1.0); 2 * usize::BITS as usize];
     for sample in episodes.iter().flat_map(|episode| &episode.samples) {
-        let (gain, work) = &mut totals[stall(sample)];
+        let (gain, work) = &mut totals[peers(sample)];
         *gain += f64::from(sample.gain);
         *work += sample.work as f64;
     }
     move |sample| {
-        let (gain, work) = totals[stall(sample)];
+        let (gain, work) = totals[peers(sample)];
         (sample.work as f64 * gain / work) as f32
     }
 }
