@@ -29,6 +29,11 @@ pub trait Environment: Send + Sync {
     /// Takes a step. A long one may give up when the alarm rings.
     fn step(&self, state: &mut Self::State, action: Self::Action, alarm: &Alarm) -> Transition;
 
+    /// Whether an action is sure to change nothing. Saying so saves a copy of the state.
+    fn is_idle(&self, _state: &Self::State, _action: Self::Action) -> bool {
+        false
+    }
+
     /// Takes a step of a rollout, or returns `None` to end the rollout before it.
     fn rollout_step(
         &self,

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 pub(crate) struct Operator(u32);
 
 impl Operator {
-    fn bit(self) -> u64 {
+    pub fn bit(self) -> u64 {
         1 << (self.0 % 64)
     }
 }
@@ -157,13 +157,17 @@ impl Index {
         &self.classes
     }
 
+    /// Whether a class may have a node whose operator's bit is among these.
+    #[inline]
+    pub fn may_have(&self, class: Id, operator_bits: u64) -> bool {
+        self.entries[usize::from(class)].operator_bits & operator_bits != 0
+    }
+
     /// The nodes of a class that have this operator.
     #[inline]
     pub fn nodes(&self, class: Id, operator: Operator) -> &[IndexedNode] {
         let entry = &self.entries[usize::from(class)];
-        if entry.operator_bits & operator.bit() == 0 {
-            return &[];
-        }
+        
         let groups = &self.groups[entry.groups.start as usize..entry.groups.end as usize];
         match groups.iter().find(|group| group.operator == operator) {
             Some(group) => &self.nodes[group.nodes.start as usize..group.nodes.end as usize],

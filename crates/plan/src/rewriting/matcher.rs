@@ -7,18 +7,24 @@ use egg::{ENodeOrVar, Id, Language, PatternAst, Var};
 
 use super::index::{Index, Operator, Operators};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 enum Instruction {
-    /// For each node of a register's class with this operator, loads its children from `out` on.
-    Bind {
-        class: usize,
-        operator: Operator,
-        arity: usize,
-        out: usize,
-    },
-    /// Goes on if two registers hold the same class.
-    Compare(usize, usize),
+    Bind(Bind),
+    Compare(Compare),
 }
+
+/// For each node of a register's class with this operator, loads its children from `out` on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Bind {
+    class: usize,
+    operator: Operator,
+    arity: usize,
+    out: usize,
+}
+
+/// Goes on if two registers hold the same class.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Compare(usize, usize);
 
 /// One left side. Register zero holds the class being matched.
 pub(crate) struct Program {
@@ -41,19 +47,14 @@ impl Program {
                     Some(&(_, first)) => {
                         program
                             .instructions
-                            .push(Instruction::Compare(first, register));
+                            .push(Instruction::Compare(Compare(first, register)));
                     }
                     None => program.variables.push((*var, register)),
                 },
                 ENodeOrVar::ENode(node) => {
                     let out = program.registers;
                     program.registers += node.len();
-                    program.instructions.push(Instruction::Bind {
-                        class: register,
-                        operator: operators.intern(node),
-                        arity: node.len(),
-                        out,
-                    });
+                    program.instructions.push(Instruction::Bind(Bind { class: register, operator: operators.intern(node), arity: node.len(), out }));
                     // Leaves and variables only ever reject, so they go before further loops.
                     for (offset, &child) in node.children().iter().enumerate() {
                         match pattern[child].is_leaf() {
@@ -78,50 +79,54 @@ pub(crate) struct Matcher {
 #[derive(Default)]
 struct Branch {
     matched: Vec<usize>,
-    next: Vec<(Instruction, usize)>,
+    compares: Vec<(Compare, usize)>,
+    binds: Vec<(Bind, usize)>,
 }
 
 impl Matcher {
     pub fn new<'a>(programs: impl IntoIterator<Item = (usize, &'a Program)>) -> Self {
+        fn next<T: PartialEq>(edges: &mut Vec<(T, usize)>, instruction: T, unused: usize) -> usize {
+            let known = edges.iter().find(|(other, _)| *other == instruction).map(|&(_, next)| next);
+            known.unwrap_or_else(|| {
+                edges.push((instruction, unused));
+                unused
+            })
+        }
         let mut branches = vec![Branch::default()];
         let mut registers = 1;
         for (rule, program) in programs {
             registers = registers.max(program.registers);
             let mut at = 0;
             for &instruction in &program.instructions {
-                let known = branches[at]
-                    .next
-                    .iter()
-                    .find(|(other, _)| *other == instruction);
-                at = known.map(|&(_, next)| next).unwrap_or_else(|| {
-                    let new = branches.len();
-                    branches[at].next.push((instruction, new));
+                let unused = branches.len();
+                at = match instruction {
+                    Instruction::Bind(bind) => next(&mut branches[at].binds, bind, unused),
+                    Instruction::Compare(compare) => next(&mut branches[at].compares, compare, unused),
+                };
+                if at == unused {
                     branches.push(Branch::default());
-                    new
-                });
+                }
             }
             branches[at].matched.push(rule);
         }
-        Self {
-            branches,
-            registers,
-        }
+        Self { branches, registers }
     }
 
-    /// Starts a search that may skip a rule's matches whose slack is above its `reach`.
-    pub fn scan<'a>(&'a self, index: &'a Index, reach: impl Fn(usize) -> f32) -> Scan<'a> {
+    /// Starts a search for the matches whose slack is within their rule's reach.
+    pub fn scan<'a>(&'a self, index: &'a Index, rule_reaches: &'a [f32]) -> Scan<'a> {
         let mut reaches = vec![f32::NEG_INFINITY; self.branches.len()];
         for (at, branch) in self.branches.iter().enumerate().rev() {
-            let below = branch.next.iter().map(|&(_, next)| reaches[next]);
-            let here = branch.matched.iter().map(|&rule| reach(rule));
-            reaches[at] = below.chain(here).fold(f32::NEG_INFINITY, f32::max);
+            let below = branch.compares.iter().map(|edge| edge.1).chain(branch.binds.iter().map(|edge| edge.1));
+            let here = branch.matched.iter().map(|&rule| rule_reaches[rule]);
+            reaches[at] = below.map(|next| reaches[next]).chain(here).fold(f32::NEG_INFINITY, f32::max);
         }
-        let registers = vec![Id::from(0); self.registers];
         Scan {
             branches: &self.branches,
+            rule_reaches,
             reaches,
+            top_operators: self.branches[0].binds.iter().fold(0, |bits, (bind, _)| bits | bind.operator.bit()),
             index,
-            registers,
+            registers: vec![Id::from(0); self.registers],
             fuel: 0,
             breadth: usize::MAX,
         }
@@ -131,7 +136,10 @@ impl Matcher {
 /// A search in progress.
 pub(crate) struct Scan<'a> {
     branches: &'a [Branch],
-    reaches: Vec<f32>,
+    rule_reaches: &'a [f32],
+/// The greatest reach of any rule that each branch leads to.
+reaches: Vec<f32>,
+ top_operators: u64,
     index: &'a Index,
     registers: Vec<Id>,
     /// How many more nodes it may look at.
@@ -141,60 +149,65 @@ pub(crate) struct Scan<'a> {
 }
 
 /// Takes a match's rule, registers and slack.
-pub(crate) trait Found: FnMut(usize, &[Id], f32) -> ControlFlow<()> {}
-
-impl<F: FnMut(usize, &[Id], f32) -> ControlFlow<()>> Found for F {}
+pub(crate) type Found<'a> = dyn FnMut(usize, &[Id], f32) -> ControlFlow<()> + 'a;
 
 impl Scan<'_> {
     /// Reports the matches at a class. The slack of one is the class's plus its nodes' excess.
     /// Breaks when `found` does, or the fuel is gone.
     #[inline]
-    pub fn class(&mut self, class: Id, slack: f32, found: &mut impl Found) -> ControlFlow<()> {
+    pub fn class(&mut self, class: Id, slack: f32, found: &mut Found) -> ControlFlow<()> {
+        let root = &self.branches[0];
+        if root.matched.is_empty() && !self.index.may_have(class, self.top_operators) {
+            return ControlFlow::Continue(());
+        }
         self.registers[0] = class;
         self.follow(0, slack, found)
     }
 
-    fn follow(&mut self, branch: usize, slack: f32, found: &mut impl Found) -> ControlFlow<()> {
-        let branch = &self.branches[branch];
+    /// Nearly every node that is tried fails a comparison at once, so this is inlined in the
+    /// loop over nodes, and only a comparison that holds or a further loop costs a call.
+    #[inline(always)]
+    fn follow(&mut self, at: usize, slack: f32, found: &mut Found) -> ControlFlow<()> {
+        let branch = &self.branches[at];
         for &rule in &branch.matched {
-            found(rule, &self.registers, slack)?;
+            if slack <= self.rule_reaches[rule] {
+                found(rule, &self.registers, slack)?;
+            }
         }
-        for &(instruction, next) in &branch.next {
-            let reach = self.reaches[next];
-            match instruction {
-                _ if slack > reach => {}
-                Instruction::Compare(a, b) => {
-                    if self.registers[a] == self.registers[b] {
-                        self.follow(next, slack, found)?;
-                    }
+        for &(Compare(a, b), next) in &branch.compares {
+            if self.registers[a] == self.registers[b] && slack <= self.reaches[next] {
+                self.follow_apart(next, slack, found)?;
+            }
+        }
+        for &(bind, next) in &branch.binds {
+            if self.index.may_have(self.registers[bind.class], bind.operator.bit()) & (slack <= self.reaches[next]) {
+                self.bind(bind, next, slack, found)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(never)]
+    fn follow_apart(&mut self, at: usize, slack: f32, found: &mut Found) -> ControlFlow<()> {
+        self.follow(at, slack, found)
+    }
+
+    #[inline(never)]
+    fn bind(&mut self, bind: Bind, next: usize, slack: f32, found: &mut Found) -> ControlFlow<()> {
+        let nodes = self.index.nodes(self.registers[bind.class], bind.operator);
+        let nodes = if bind.class == 0 { nodes } else { &nodes[..nodes.len().min(self.breadth)] };
+        let Some(fuel) = self.fuel.checked_sub(nodes.len()) else { return ControlFlow::Break(()) };
+        self.fuel = fuel;
+        let reach = self.reaches[next];
+        for &node in nodes {
+            if slack + node.excess <= reach {
+                match (self.index.children(node, bind.arity), &mut self.registers[bind.out..]) {
+                    // The general copy is a call to `memcpy`, which costs more than the rest.
+                    (&[a, b], [first, second, ..]) => (*first, *second) = (a, b),
+                    (&[a], [first, ..]) => *first = a,
+                    (children, registers) => registers[..children.len()].copy_from_slice(children),
                 }
-                Instruction::Bind {
-                    class,
-                    operator,
-                    arity,
-                    out,
-                } => {
-                    let nodes = self.index.nodes(self.registers[class], operator);
-                    let nodes = if class == 0 {
-                        nodes
-                    } else {
-                        &nodes[..nodes.len().min(self.breadth)]
-                    };
-                    let Some(fuel) = self.fuel.checked_sub(nodes.len()) else {
-                        return ControlFlow::Break(());
-                    };
-                    self.fuel = fuel;
-                    for &node in nodes {
-                        if slack + node.excess <= reach {
-                            let children = self.index.children(node, arity);
-                            for (register, &child) in self.registers[out..].iter_mut().zip(children)
-                            {
-                                *register = child;
-                            }
-                            self.follow(next, slack + node.excess, found)?;
-                        }
-                    }
-                }
+                self.follow(next, slack + node.excess, found)?;
             }
         }
         ControlFlow::Continue(())

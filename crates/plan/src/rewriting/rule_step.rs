@@ -1,7 +1,7 @@
 //! The paper's action: one rule, everywhere it matches.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+
 
 use egg::Id;
 
@@ -36,6 +36,13 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
             .unwrap_or(Transition::Ended)
     }
 
+    /// Whether applying a rule is sure to change nothing. It takes no copy of the e-graph to ask.
+    pub(crate) fn is_idle(&self, problem: &Problem<L, N>, rule: usize) -> bool {
+        let none_new = |(matches, complete): (Vec<Match>, bool)| complete && matches.is_empty();
+        let shape = problem.rules().shape(rule);
+        shape.is_some_and(|shape| self.new_matches(problem, rule, shape, self.live_nodes(), 1, Overflow::Fill).is_some_and(none_new))
+    }
+
     /// `None` if the rule was declined, and the e-graph is untouched.
     pub(crate) fn try_rule(
         &mut self,
@@ -47,7 +54,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         let rules = problem.rules();
         let most = node_limit.saturating_mul(MATCHES_PER_NODE);
         let (mut matches, complete) = match rules.shape(rule) {
-            Some(shape) => self.new_matches(problem, shape, node_limit, overflow)?,
+            Some(shape) => self.new_matches(problem, rule, shape, node_limit, most, overflow)?,
             None => {
                 let matches = self.search(rules, rule, most);
                 let complete = matches.len() < most;
@@ -68,22 +75,16 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
     }
 
     /// The matches that are not in the e-graph yet, and whether that is all of them.
-    fn new_matches(
-        &mut self,
+    fn new_matches(&self,
         problem: &Problem<L, N>,
-        shape: &Shape<L>,
-        node_limit: usize,
-        overflow: Overflow,
-    ) -> Option<(Vec<Match>, bool)> {
+        rule: usize, shape: &Shape<L>,
+        node_limit: usize, most: usize, overflow: Overflow) -> Option<(Vec<Match>, bool)> {
         let room = node_limit.saturating_sub(self.live_nodes());
-        let most = node_limit.saturating_mul(MATCHES_PER_NODE);
         let may_decline = overflow == Overflow::Decline && !shape.shrinks;
         let egraph = &self.egraph;
-        let index = self.index.get_or_insert_with(|| {
-            Arc::new(Index::new(egraph, problem.rules().operators(), |_, _| 0.0))
-        });
+        let index = self.index.get_or_init(|| Index::new(egraph, problem.rules().operators(), |_, _| 0.0));
         let (mut matches, mut scratch, mut new_nodes) = (Vec::new(), Vec::new(), 0);
-        let mut found = |rule, registers: &[Id], _| {
+        let mut found = |_, registers: &[Id], _| {
             let class = registers[0];
             match shape.presence(egraph, registers, &mut scratch) {
                 Presence::Whole(id) if id == class => return ControlFlow::Continue(()),
@@ -100,7 +101,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
                 false => ControlFlow::Continue(()),
             }
         };
-        let mut scan = shape.matcher.scan(index, |_| 0.0);
+        let mut scan = shape.matcher.scan(index, &[0.0]);
         scan.fuel = node_limit.saturating_mul(FUEL_PER_NODE);
         let flow = index
             .classes()

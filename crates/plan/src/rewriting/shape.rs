@@ -6,7 +6,7 @@ use super::matcher::{Matcher, Program};
 
 /// A rule whose searcher shows its pattern.
 pub(crate) struct Shape<L> {
-    /// Finds the left side.
+    /// Finds the left side, as rule zero.
     pub matcher: Matcher,
     /// The register that holds each variable after a match.
     pub variables: Vec<(Var, usize)>,
@@ -45,7 +45,6 @@ pub(crate) enum Presence {
 impl<L: Language> Shape<L> {
     /// `None` if the searcher binds more than its pattern shows.
     pub fn new<N: Analysis<L>>(
-        rule: usize,
         rewrite: &Rewrite<L, N>,
         program: &Program,
     ) -> Option<Self> {
@@ -89,7 +88,7 @@ impl<L: Language> Shape<L> {
             rewrite.applier.get_pattern_ast(),
         );
         Some(Self {
-            matcher: Matcher::new([(rule, program)]),
+            matcher: Matcher::new([(0, program)]),
             variables: program.variables.clone(),
 
             right: right.and_then(right_side).unwrap_or_default(),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use egg::{EGraph, Id, SearchMatches, Subst};
 use rustc_hash::FxBuildHasher;
@@ -24,8 +24,8 @@ pub struct State<L: PlanLanguage, N: PlanAnalysis<L>> {
     /// Nodes rebuilt and matches looked at.
     pub(crate) work: u64,
     fault: Option<String>,
-    /// Dropped when the e-graph changes.
-    pub(super) index: Option<Arc<Index>>,
+    /// Built on demand, and shared by all copies until their e-graph changes.
+ pub(super) index: Arc<OnceLock<Index>>,
 }
 
 /// A match that is waiting to be applied.
@@ -59,7 +59,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
             rule_uses: vec![RuleUse::default(); problem.rules().len()],
             work: 0,
             fault: None,
-            index: None,
+            index: Arc::default(),
         };
         state.rebuild(problem);
         state
@@ -158,7 +158,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
     /// Takes on a fault that was found in another e-graph.
     pub(crate) fn take_fault(&mut self, other: Self) {
         (self.egraph, self.roots, self.fault) = (other.egraph, other.roots, other.fault);
-        self.index = None;
+        self.index = Arc::default();
     }
 
     /// Moves on to another e-graph, keeping the tally.
@@ -178,7 +178,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
     }
 
     pub(super) fn rebuilt(&mut self, problem: &Problem<L, N>) {
-        self.index = None;
+        self.index = Arc::default();
         for root in &mut self.roots {
             *root = self.egraph.find(*root);
         }

@@ -14,11 +14,11 @@ use crate::search::SearchRng;
 use crate::{Alarm, PlanAnalysis, PlanLanguage, Problem, State};
 
 /// A pass adds this share of the e-graph, and a few nodes more.
-const GROWTH_RATE: f32 = 0.8;
+const GROWTH_RATE: f32 = 0.6;
 const LEAST_GROWTH: usize = 30;
 /// Below the top of a pattern, a pass tries only this many of a class's nodes of one operator.
 /// Rules such as `a*0 => 0` give a few classes hundreds of nodes, which would take all the time.
-const BREADTH: usize = 5;
+const BREADTH: usize = 3;
 /// Bounds on the work of a pass, for each node that the e-graph may hold.
 const FUEL_PER_NODE: usize = 400;
 const MATCHES_PER_NODE: usize = 8;
@@ -154,13 +154,8 @@ impl<'a, L: PlanLanguage, N: PlanAnalysis<L>> Growth<'a, L, N> {
             }
         };
         let shrinks = |rule| rules.shape(rule).is_some_and(|shape| shape.shrinks);
-        let mut scan = rules.matcher().scan(&index, |rule| {
-            if shrinks(rule) {
-                (super::tune("reach", 1e9) * ranking.unit).max(bar(rule))
-            } else {
-                bar(rule)
-            }
-        });
+        let reaches: Vec<f32> = (0..rules.len()).map(|rule| if shrinks(rule) { f32::INFINITY } else { bar(rule) }).collect();
+ let mut scan = rules.matcher().scan(&index, &reaches);
         let fuel = nodes.saturating_mul(FUEL_PER_NODE);
         let most = nodes.saturating_mul(MATCHES_PER_NODE);
         (scan.breadth, scan.fuel) = (breadth, fuel);
@@ -176,13 +171,12 @@ impl<'a, L: PlanLanguage, N: PlanAnalysis<L>> Growth<'a, L, N> {
             scan.class(class, class_slack, &mut |rule, registers: &[Id], left| {
                 let Some(shape) = rules
                     .shape(rule)
-                    .filter(|shape| shape.shrinks || left <= bar(rule))
                 else {
                     return ControlFlow::Continue(());
                 };
-                let change = ranking.change(&slacks, rule, registers);
+                let change = if shape.shrinks || ranking.caution > 0.0 { ranking.change(&slacks, rule, registers) } else { 0.0 };
                 let urgent = shape.shrinks && (change < 0.0 || shape.is_bare());
-                let key = ranking.key(left, class_slack + change, rng);
+                let key = ranking.key(left, change, rng);
                 if !urgent && key > bar(rule) {
                     return ControlFlow::Continue(());
                 }
@@ -223,7 +217,7 @@ impl<'a, L: PlanLanguage, N: PlanAnalysis<L>> Growth<'a, L, N> {
                 let slack = slacks.of_class(slacks.view.class(egraph.find(candidate.class)));
                 found
                     .ranked
-                    .push((ranking.key(slack, slack, rng), candidate));
+                    .push((ranking.key(slack, 0.0, rng), candidate));
             }
         }
         found

@@ -17,7 +17,8 @@ pub(super) struct Ranking {
     /// The mean node cost.
     pub unit: f32,
     fairness: f32,
-    caution: f32,
+    pub caution: f32,
+ 
     noise: f32,
 }
 
@@ -85,7 +86,7 @@ impl Ranking {
             unit,
             fairness,
             caution: f32::from(round.caution) / 100.0,
-            noise: f32::from(round.noise) * unit,
+            noise: f32::from(round.noise) * unit ,
         }
     }
 
@@ -107,16 +108,14 @@ impl Ranking {
 
     /// A match's place within its rule, from the slacks of its two sides. Least goes first.
     #[inline]
-    pub fn key(&self, left: f32, right: f32, rng: &mut SearchRng) -> f32 {
-        let slack = if right > left {
-            left + self.caution * (right - left)
-        } else {
-            right
-        };
+    pub fn key(&self, left: f32, change: f32, rng: &mut SearchRng) -> f32 {
+        let slack = left + self.caution * change;
         (slack + self.noise * rng.random::<f32>()).max(0.0)
     }
 
-    /// A match's place among all rules, given how many of its rule's come before it.
+    
+
+/// A match's place among all rules, given how many of its rule's come before it.
     pub fn turn(&self, rule: usize, key: f32, before: u32) -> f32 {
         key + self.rules[rule].handicap + self.fairness * ((before + 1) as f32).ln()
     }

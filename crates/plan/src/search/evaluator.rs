@@ -106,7 +106,7 @@ impl<E: Environment> Rollouts<E> {
         }
         let (environment, task) = (expansion.environment, &expansion.task);
         let mut rng = SearchRng::seed_from_u64(task.seed);
-        let mut state = expansion.state.clone();
+        let mut state = E::State::clone(&expansion.state);
         let own_cost = task.previous_cost.map(|_| environment.cost(&state));
         let (mut cost, mut value, mut weight) = (own_cost, 0.0, 1.0);
         let mut rollout = Vec::new();

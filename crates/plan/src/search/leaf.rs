@@ -49,7 +49,7 @@ pub struct Expansion<'a, E: Environment> {
     /// What was asked.
     pub task: Task<E::Action>,
     /// The state after the action.
-    pub state: E::State,
+    pub state: Arc<E::State>,
     /// What the action did.
     pub transition: Transition,
     /// Rings when the leaf's run is out of time.
@@ -117,14 +117,16 @@ impl<E: Environment> Leaf<E> {
     /// Rebuilds the parent's state and takes the action.
     pub fn expand<'a>(self, environment: &'a E, alarm: &Alarm) -> Expansion<'a, E> {
         let began = Instant::now();
-        let mut state = self
-            .snapshot
-            .map_or_else(|| environment.reset(), Arc::unwrap_or_clone);
-        let replayed = replay(environment, &mut state, &self.task.replay, alarm);
+        let mut state = self.snapshot.unwrap_or_else(|| Arc::new(environment.reset()));
+        let (replay_actions, action) = (&self.task.replay, self.task.action);
+        let replayed = replay_actions.is_empty() || replay(environment, Arc::make_mut(&mut state), replay_actions, alarm);
         let work_before = environment.measure(&state).work;
-        let transition = match replayed {
-            true => environment.step(&mut state, self.task.action, alarm),
-            false => Transition::Interrupted,
+        let transition = if !replayed {
+            Transition::Interrupted
+        } else if environment.is_idle(&state, action) {
+            Transition::Unchanged
+        } else {
+            environment.step(Arc::make_mut(&mut state), action, alarm)
         };
         Expansion {
             environment,
@@ -189,7 +191,6 @@ impl<E: Environment> Expansion<'_, E> {
         if self.task.wants_fingerprint && self.transition == Transition::Changed {
             report.fingerprint = environment.fingerprint(&state);
         }
-        let state = Arc::new(state);
         let end_state = estimate
             .end_state
             .map_or_else(|| Arc::clone(&state), Arc::new);

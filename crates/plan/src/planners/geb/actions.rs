@@ -32,8 +32,7 @@ pub struct Rounds {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Style {
-    /// Stays close to the best terms.
-    Near,
+    
     /// Leaves for other costs, and comes back.
     Detour,
     /// Works on subterms.
@@ -58,7 +57,7 @@ impl Rounds {
             Style::Focus => settings.without != Some(Ingredient::Focus),
             _ => true,
         };
-        let styles = [Style::Near, Style::Focus, Style::Detour, Style::Wide]
+        let styles = [Style::Focus, Style::Detour, Style::Wide]
             .into_iter()
             .filter(offered);
         let kinds = small
@@ -81,61 +80,26 @@ impl ActionSet for Rounds {
         let rng = &mut SearchRng::seed_from_u64(seed);
         let one_of =
             |options: &[u8], rng: &mut SearchRng| options.choose(rng).copied().unwrap_or(0);
+        let small = nodes <= tune("first", FIRST_SIZE as f32) as usize;
         let mut round = Round {
             nodes,
-            cycles: tune("cycles", 2.0) as u8,
-            keep: tune("keep", 30.0) as u8,
+            cycles: if small { tune("c0", 1.0) as u8 } else { one_of(&[tune("c1", 2.0) as u8, tune("c2", 5.0) as u8], rng) },
+            keep: 20,
             focus: None,
             detour: 0,
-            spread: tune("spread", 5.0) as u8,
-            fairness: one_of(&[5, 15, 40], rng),
-            caution: one_of(&[20, 50, 100], rng),
-            noise: tune("noise", 4.0) as u8,
-            shrinking: tune("shr", 3.0) as u8,
+            spread: 0,
+            fairness: one_of(&[8, 20, 50], rng),
+            caution: one_of(&[0, tune("caution", 0.0) as u8], rng),
+            noise: one_of(&[tune("n0", 8.0) as u8, 25, 60], rng),
+            shrinking: tune("shr", 2.0) as u8,
             seed: rng.random(),
         };
         match style {
-            Style::Near => {}
-            Style::Detour => {
-                (round.detour, round.cycles) =
-                    (tune("detour", 8.0) as u8, tune("dcycles", 1.0) as u8)
-            }
+            Style::Wide => {}
+            Style::Detour => round.detour = tune("detour", 8.0) as u8,
             Style::Focus => {
                 round.focus = Some(usize::from(one_of(&[16, 32, 64], rng)));
-                round.cycles = 1;
-                if rng.random_bool(tune("fdet", 0.5) as f64) {
-                    round.detour = tune("detour", 8.0) as u8;
-                }
-            }
-            Style::Wide => {
-                round.spread = one_of(&[0, 0, 2], rng);
-                round.cycles = tune("wcycles", 2.0) as u8;
-                round.fairness = one_of(&[15, 60, 250], rng);
-                round.caution = one_of(&[0, 0, 10], rng);
-                round.noise = one_of(&[3, 3, tune("wnoise", 100.0) as u8], rng);
-            }
-        }
-        if tune("only", 0.0) > 0.0 {
-            round = Round {
-                nodes: tune("only", 0.0) as usize,
-                cycles: tune("cycles", 1.0) as u8,
-                focus: None,
-                detour: 0,
-                fairness: tune("fair", 0.0) as u8,
-                caution: tune("caution", 0.0) as u8,
-                noise: tune("noise", 0.0) as u8,
-                spread: tune("spread", 0.0) as u8,
-                ..round
-            };
-        }
-        if tune("only", 0.0) > 0.0 {
-            if rng.random_bool(tune("pdet", 0.0) as f64) {
-                round.detour = tune("detour", 8.0) as u8;
-                round.cycles -= 1;
-            }
-            if rng.random_bool(tune("pfoc", 0.0) as f64) {
-                round.focus = Some(usize::from(one_of(&[16, 32, 64], rng)));
-                round.nodes /= 2;
+                round.cycles = round.cycles.min(2);
             }
         }
         match self.without {

@@ -71,7 +71,7 @@ impl Climb {
             kinds: prices.len(),
             shares: Shares::new(prices),
             allowance,
-            max_in_flight: settings.in_flight,
+            max_in_flight: settings.in_flight.min(4),
             without: settings.without,
             best: start,
             episode: Episode {
@@ -129,7 +129,7 @@ impl Strategy<Round> for Climb {
     }
 
     fn remaining(&self, _: &Tree<Round>) -> usize {
-        (tune("stage", 6.0) as usize)
+        (tune("stage", 4.0) as usize)
             .saturating_sub(self.stage.simulations)
             .max(1)
     }
@@ -205,11 +205,11 @@ impl Strategy<Round> for Climb {
             return Decision::Stop(StopReason::Saturated);
         } else if let Some(reason) = self.allowance.stop_reason() {
             return Decision::Stop(reason);
-        } else if !self.stage.gained && self.stage.simulations < tune("stage", 6.0) as usize {
+        } else if !self.stage.gained && self.stage.simulations < tune("stage", 4.0) as usize {
             return Decision::Continue;
         }
         let episode_best = self.episode.best;
-        let ceiling = episode_best.cost + tune("band", 0.2) as f64 * episode_best.cost.abs();
+        let ceiling = episode_best.cost + tune("band", 0.1) as f64 * episode_best.cost.abs();
         let next = std::mem::take(&mut self.stage)
             .cheapest
             .map_or(tree.root(), |cheapest| {

@@ -29,7 +29,7 @@ impl Shares {
                     price,
                     in_flight: 0,
                     weight: price.powf(tune("gamma", 0.5) as f64)
-                        * tune(["wn", "wf", "wd", "ww"][k % 4], 1.0) as f64,
+                        * tune(["wf", "wd", "ww"][k % 3], [0.25, 0.0001, 1.0][k % 3]) as f64,
                 })
                 .collect(),
         )

@@ -75,6 +75,10 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Environment for RuleEnvironment<L, N> 
         }
     }
 
+    fn is_idle(&self, state: &Self::State, rule: usize) -> bool {
+        state.is_idle(&self.problem, rule)
+    }
+
     fn rollout_step(
         &self,
         state: &mut Self::State,
