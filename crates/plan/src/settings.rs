@@ -23,7 +23,8 @@ pub struct Settings {
     /// The source of every random choice.
     pub seed: u64,
     /// Leaves handed out and not yet backed up: 1 is sequential UCT, more is WU-UCT.
-    pub in_flight: usize,
+    /// Unset, it is 8 for `mcts` and 4 for `geb`. Threads beyond it have nothing to do.
+    pub in_flight: Option<usize>,
     /// What chooses the child to descend into.
     pub tree_policy: TreePolicyName,
     /// The weight of UCT's exploration term. Unset, it is 1 with one leaf in flight, else 2√2.
@@ -84,10 +85,9 @@ pub enum Ingredient {
     SmallRounds,
     /// Rounds on subterms.
     Focus,
-    /// Cycles under other costs.
-    Detours,
-    /// Going back to earlier terms after a long time without a gain.
-    Backtracking,
+
+    /// Second tries from earlier terms.
+    Scouts,
     /// Choosing kinds of round by their record, and not at random.
     Learning,
 }
@@ -100,7 +100,7 @@ impl Default for Settings {
             time_limit: None,
             threads: 1,
             seed: 0,
-            in_flight: 8,
+            in_flight: None,
             tree_policy: TreePolicyName::Uct,
             exploration: None,
             max_sim_step: 20,
@@ -119,11 +119,16 @@ impl Settings {
     /// The largest node limit. An e-graph of this size takes some gigabytes.
     pub const MAX_NODE_LIMIT: usize = 50_000_000;
 
+    /// `mcts`'s leaves in flight: enough to keep a few threads busy on rollouts of any length.
+    pub const MCTS_IN_FLIGHT: usize = 8;
+    /// `geb`'s leaves in flight. Rounds are long, so more would mostly start from outdated terms.
+    pub const GEB_IN_FLIGHT: usize = 4;
+
     /// The paper's search: a fresh tree for each action, no merging, whole rollouts, and 22 leaves in flight.
     pub fn paper() -> Self {
         Self {
             budget: Some(512),
-            in_flight: 22,
+            in_flight: Some(22),
             cut_rollouts: false,
             reuse_subtree: false,
             merge_states: false,
@@ -164,7 +169,7 @@ impl Settings {
             "from 1 to 1,024",
         )?;
         require(
-            (1..=4096).contains(&self.in_flight),
+            (1..=4096).contains(&self.in_flight.unwrap_or(1)),
             "in_flight",
             "from 1 to 4,096",
         )?;

@@ -6,7 +6,7 @@ use clap::Args;
 use geb_harness::theory::{Outcome, Theory};
 use geb_lang::Term;
 use geb_plan::search::Cluster;
-use geb_plan::{Control, Geb, Mcts};
+use geb_plan::{Control, Geb, Mcts, Settings};
 
 use super::cost::CostArgs;
 use super::input::{DomainArgs, TermsArgs};
@@ -47,10 +47,14 @@ impl Distribute {
         }
 
         let cluster = Cluster::join().ok_or_else(|| Error::failed("cannot start MPI"))?;
-        if cluster.is_leader() && cluster.workers() > settings.in_flight {
+        let in_flight = settings.in_flight.unwrap_or(match planner {
+            "geb" => Settings::GEB_IN_FLIGHT,
+            _ => Settings::MCTS_IN_FLIGHT,
+        });
+        if cluster.is_leader() && cluster.workers() > in_flight {
             eprintln!(
                 "warning: only {} of {} ranks will simulate; raise `--set in_flight=N`",
-                settings.in_flight,
+                in_flight,
                 cluster.workers()
             );
         }

@@ -167,7 +167,7 @@ impl Index {
     #[inline]
     pub fn nodes(&self, class: Id, operator: Operator) -> &[IndexedNode] {
         let entry = &self.entries[usize::from(class)];
-        
+
         let groups = &self.groups[entry.groups.start as usize..entry.groups.end as usize];
         match groups.iter().find(|group| group.operator == operator) {
             Some(group) => &self.nodes[group.nodes.start as usize..group.nodes.end as usize],

@@ -54,7 +54,12 @@ impl Program {
                 ENodeOrVar::ENode(node) => {
                     let out = program.registers;
                     program.registers += node.len();
-                    program.instructions.push(Instruction::Bind(Bind { class: register, operator: operators.intern(node), arity: node.len(), out }));
+                    program.instructions.push(Instruction::Bind(Bind {
+                        class: register,
+                        operator: operators.intern(node),
+                        arity: node.len(),
+                        out,
+                    }));
                     // Leaves and variables only ever reject, so they go before further loops.
                     for (offset, &child) in node.children().iter().enumerate() {
                         match pattern[child].is_leaf() {
@@ -86,7 +91,10 @@ struct Branch {
 impl Matcher {
     pub fn new<'a>(programs: impl IntoIterator<Item = (usize, &'a Program)>) -> Self {
         fn next<T: PartialEq>(edges: &mut Vec<(T, usize)>, instruction: T, unused: usize) -> usize {
-            let known = edges.iter().find(|(other, _)| *other == instruction).map(|&(_, next)| next);
+            let known = edges
+                .iter()
+                .find(|(other, _)| *other == instruction)
+                .map(|&(_, next)| next);
             known.unwrap_or_else(|| {
                 edges.push((instruction, unused));
                 unused
@@ -101,7 +109,9 @@ impl Matcher {
                 let unused = branches.len();
                 at = match instruction {
                     Instruction::Bind(bind) => next(&mut branches[at].binds, bind, unused),
-                    Instruction::Compare(compare) => next(&mut branches[at].compares, compare, unused),
+                    Instruction::Compare(compare) => {
+                        next(&mut branches[at].compares, compare, unused)
+                    }
                 };
                 if at == unused {
                     branches.push(Branch::default());
@@ -109,22 +119,35 @@ impl Matcher {
             }
             branches[at].matched.push(rule);
         }
-        Self { branches, registers }
+        Self {
+            branches,
+            registers,
+        }
     }
 
     /// Starts a search for the matches whose slack is within their rule's reach.
     pub fn scan<'a>(&'a self, index: &'a Index, rule_reaches: &'a [f32]) -> Scan<'a> {
         let mut reaches = vec![f32::NEG_INFINITY; self.branches.len()];
         for (at, branch) in self.branches.iter().enumerate().rev() {
-            let below = branch.compares.iter().map(|edge| edge.1).chain(branch.binds.iter().map(|edge| edge.1));
+            let below = branch
+                .compares
+                .iter()
+                .map(|edge| edge.1)
+                .chain(branch.binds.iter().map(|edge| edge.1));
             let here = branch.matched.iter().map(|&rule| rule_reaches[rule]);
-            reaches[at] = below.map(|next| reaches[next]).chain(here).fold(f32::NEG_INFINITY, f32::max);
+            reaches[at] = below
+                .map(|next| reaches[next])
+                .chain(here)
+                .fold(f32::NEG_INFINITY, f32::max);
         }
         Scan {
             branches: &self.branches,
             rule_reaches,
             reaches,
-            top_operators: self.branches[0].binds.iter().fold(0, |bits, (bind, _)| bits | bind.operator.bit()),
+            top_operators: self.branches[0]
+                .binds
+                .iter()
+                .fold(0, |bits, (bind, _)| bits | bind.operator.bit()),
             index,
             registers: vec![Id::from(0); self.registers],
             fuel: 0,
@@ -137,9 +160,9 @@ impl Matcher {
 pub(crate) struct Scan<'a> {
     branches: &'a [Branch],
     rule_reaches: &'a [f32],
-/// The greatest reach of any rule that each branch leads to.
-reaches: Vec<f32>,
- top_operators: u64,
+    /// The greatest reach of any rule that each branch leads to.
+    reaches: Vec<f32>,
+    top_operators: u64,
     index: &'a Index,
     registers: Vec<Id>,
     /// How many more nodes it may look at.
@@ -180,7 +203,11 @@ impl Scan<'_> {
             }
         }
         for &(bind, next) in &branch.binds {
-            if self.index.may_have(self.registers[bind.class], bind.operator.bit()) & (slack <= self.reaches[next]) {
+            if self
+                .index
+                .may_have(self.registers[bind.class], bind.operator.bit())
+                & (slack <= self.reaches[next])
+            {
                 self.bind(bind, next, slack, found)?;
             }
         }
@@ -195,13 +222,22 @@ impl Scan<'_> {
     #[inline(never)]
     fn bind(&mut self, bind: Bind, next: usize, slack: f32, found: &mut Found) -> ControlFlow<()> {
         let nodes = self.index.nodes(self.registers[bind.class], bind.operator);
-        let nodes = if bind.class == 0 { nodes } else { &nodes[..nodes.len().min(self.breadth)] };
-        let Some(fuel) = self.fuel.checked_sub(nodes.len()) else { return ControlFlow::Break(()) };
+        let nodes = if bind.class == 0 {
+            nodes
+        } else {
+            &nodes[..nodes.len().min(self.breadth)]
+        };
+        let Some(fuel) = self.fuel.checked_sub(nodes.len()) else {
+            return ControlFlow::Break(());
+        };
         self.fuel = fuel;
         let reach = self.reaches[next];
         for &node in nodes {
             if slack + node.excess <= reach {
-                match (self.index.children(node, bind.arity), &mut self.registers[bind.out..]) {
+                match (
+                    self.index.children(node, bind.arity),
+                    &mut self.registers[bind.out..],
+                ) {
                     // The general copy is a call to `memcpy`, which costs more than the rest.
                     (&[a, b], [first, second, ..]) => (*first, *second) = (a, b),
                     (&[a], [first, ..]) => *first = a,

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 
-
 use egg::Id;
 
 use super::index::Index;
@@ -40,7 +39,10 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
     pub(crate) fn is_idle(&self, problem: &Problem<L, N>, rule: usize) -> bool {
         let none_new = |(matches, complete): (Vec<Match>, bool)| complete && matches.is_empty();
         let shape = problem.rules().shape(rule);
-        shape.is_some_and(|shape| self.new_matches(problem, rule, shape, self.live_nodes(), 1, Overflow::Fill).is_some_and(none_new))
+        shape.is_some_and(|shape| {
+            self.new_matches(problem, rule, shape, self.live_nodes(), 1, Overflow::Fill)
+                .is_some_and(none_new)
+        })
     }
 
     /// `None` if the rule was declined, and the e-graph is untouched.
@@ -75,14 +77,21 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
     }
 
     /// The matches that are not in the e-graph yet, and whether that is all of them.
-    fn new_matches(&self,
+    fn new_matches(
+        &self,
         problem: &Problem<L, N>,
-        rule: usize, shape: &Shape<L>,
-        node_limit: usize, most: usize, overflow: Overflow) -> Option<(Vec<Match>, bool)> {
+        rule: usize,
+        shape: &Shape<L>,
+        node_limit: usize,
+        most: usize,
+        overflow: Overflow,
+    ) -> Option<(Vec<Match>, bool)> {
         let room = node_limit.saturating_sub(self.live_nodes());
         let may_decline = overflow == Overflow::Decline && !shape.shrinks;
         let egraph = &self.egraph;
-        let index = self.index.get_or_init(|| Index::new(egraph, problem.rules().operators(), |_, _| 0.0));
+        let index = self
+            .index
+            .get_or_init(|| Index::new(egraph, problem.rules().operators(), |_, _| 0.0));
         let (mut matches, mut scratch, mut new_nodes) = (Vec::new(), Vec::new(), 0);
         let mut found = |_, registers: &[Id], _| {
             let class = registers[0];

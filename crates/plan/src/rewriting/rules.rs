@@ -46,7 +46,8 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Rules<L, N> {
                 ))
             })
             .collect();
-        let shapes: Vec<_> = (rewrites.iter().zip(&programs)).map(|(rewrite, program)| Shape::new(rewrite, program.as_ref()?))
+        let shapes: Vec<_> = (rewrites.iter().zip(&programs))
+            .map(|(rewrite, program)| Shape::new(rewrite, program.as_ref()?))
             .collect();
         let shaped = programs
             .iter()

@@ -44,10 +44,7 @@ pub(crate) enum Presence {
 
 impl<L: Language> Shape<L> {
     /// `None` if the searcher binds more than its pattern shows.
-    pub fn new<N: Analysis<L>>(
-        rewrite: &Rewrite<L, N>,
-        program: &Program,
-    ) -> Option<Self> {
+    pub fn new<N: Analysis<L>>(rewrite: &Rewrite<L, N>, program: &Program) -> Option<Self> {
         let register = |var: &Var| {
             program
                 .variables

@@ -25,7 +25,7 @@ pub struct State<L: PlanLanguage, N: PlanAnalysis<L>> {
     pub(crate) work: u64,
     fault: Option<String>,
     /// Built on demand, and shared by all copies until their e-graph changes.
- pub(super) index: Arc<OnceLock<Index>>,
+    pub(super) index: Arc<OnceLock<Index>>,
 }
 
 /// A match that is waiting to be applied.
@@ -190,7 +190,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         }
     }
 
-    /// Applies matches one at a time until the e-graph holds `node_limit` nodes, and rebuilds.
+    /// Applies matches one at a time until the e-graph holds more than `node_limit` nodes, and rebuilds.
     pub(crate) fn apply(
         &mut self,
         problem: &Problem<L, N>,
@@ -210,7 +210,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         }];
         for Match { rule, class, subst } in matches {
             let before = extent(&self.egraph);
-            if before.0 - dead_ids >= node_limit {
+            if before.0 - dead_ids > node_limit {
                 applied.full = true;
                 break;
             }

@@ -56,7 +56,7 @@ pub(super) fn copy_promising<L: PlanLanguage, N: PlanAnalysis<L>>(
     egraph: &mut EGraph<L, N>,
 ) -> Vec<Id> {
     let graph = slacks.graph();
-    let noise = crate::rounds::tune("cnoise", NOISE)
+    let noise = NOISE
         * (graph.nodes().map(|node| graph.cost(node)).sum::<f64>() / graph.node_count() as f64)
             as f32;
     let mut copy = Copying {

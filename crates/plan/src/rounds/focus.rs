@@ -14,6 +14,10 @@ use crate::{PlanAnalysis, PlanLanguage, State, Terms};
 /// beside the work on the parts.
 const NODES_PER_SUBTERM: usize = 150;
 
+pub(super) fn most_subterms(term_nodes: usize) -> usize {
+    term_nodes.div_ceil(NODES_PER_SUBTERM)
+}
+
 /// Random proper subterms within a factor of two of `size`, none inside another.
 pub(super) fn pick<L: Language>(terms: &Terms<L>, size: usize, rng: &mut SearchRng) -> Vec<Id> {
     let mut sizes: Vec<usize> = Vec::with_capacity(terms.nodes.len());
@@ -32,7 +36,7 @@ pub(super) fn pick<L: Language>(terms: &Terms<L>, size: usize, rng: &mut SearchR
     let mut covered = vec![false; sizes.len()];
     let mut is_picked = vec![false; sizes.len()];
     for candidate in candidates {
-        if picked.len() >= sizes.len().div_ceil(NODES_PER_SUBTERM) {
+        if picked.len() >= most_subterms(sizes.len()) {
             break;
         } else if covered[usize::from(candidate)] {
             continue;

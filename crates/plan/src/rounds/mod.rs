@@ -1,19 +1,20 @@
 //! Rounds, the actions of `geb`: from terms, through small e-graphs, to better terms.
 
+mod candidates;
 mod compaction;
-mod detour;
+
 mod focus;
 mod growth;
 mod ranking;
 mod slack;
 
 use egg::EGraph;
-use rand::{RngCore, SeedableRng};
+use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
 use crate::search::SearchRng;
 use crate::{Alarm, PlanAnalysis, PlanLanguage, Problem, State, Terms, Transition};
-use detour::Detour;
+
 use growth::{Grown, Growth};
 use slack::Slacks;
 
@@ -26,18 +27,14 @@ pub struct Round {
     pub nodes: usize,
     /// How many times it grows to that size.
     pub cycles: u8,
-    /// The percentage of `nodes` that a compaction keeps. With none it keeps only the best terms.
+    /// The percentage of `nodes` that a compaction keeps, up to 50. With none it keeps only the best terms.
     pub keep: u8,
     /// If set, the round works on random subterms of about this size, each in its own e-graph.
     pub focus: Option<usize>,
-    /// If not zero, an extra first cycle sees some operators as this many times dearer.
-    pub detour: u8,
+
     /// The weight of a match's rank within its rule. It caps the rules that match most.
     pub fairness: u8,
-    /// Rules' shares of a pass differ at random, by up to `e` to this power.
-    pub spread: u8,
-    /// The percentage of the cost that a match adds that counts against it.
-    pub caution: u8,
+
     /// The weight of chance against slack in the order of matches.
     pub noise: u8,
     /// The most passes of only the shrinking rules when the e-graph is full.
@@ -46,9 +43,21 @@ pub struct Round {
     pub seed: u64,
 }
 
+impl Round {
+    /// About how many nodes it grows in all, from terms of `term_nodes`.
+    pub(crate) fn nodes_grown(self, term_nodes: usize) -> usize {
+        let each_cycle = match self.focus {
+            Some(_) => self.nodes.saturating_mul(focus::most_subterms(term_nodes)),
+            None => self.nodes.max(2 * term_nodes),
+        };
+        each_cycle.saturating_mul(self.cycles.max(1).into())
+    }
+}
+
 impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
-    /// Plays a round. The e-graph then holds just the new terms, which may cost more than the
-    /// old. [`Transition::Ended`] means that the rules reach nothing cheaper from the old terms.
+    /// Plays a round. The e-graph then holds just the new terms,
+    /// which cost no more than the old unless the cost does not add up.
+    /// [`Transition::Ended`] means that the rules reach nothing cheaper from the old terms.
     pub fn play_round(
         &mut self,
         problem: &Problem<L, N>,
@@ -109,51 +118,31 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Player<'_, L, N> {
         let round = self.round;
         let nodes = round.nodes.saturating_add(self.problem.base_nodes());
         let nodes = nodes.max(2 * state.live_nodes()).min(self.node_limit);
-        let detour = (round.detour > 0).then(|| Detour::new(round.detour, rng.next_u64()));
-        let cycles = detour
-            .map(Some)
-            .into_iter()
-            .chain((0..round.cycles.max(1)).map(|_| None));
-        let mut cycles = cycles.enumerate().peekable();
-        while let Some((cycle, detour)) = cycles.next() {
-            let grown = Growth::new(self.problem, state, round, detour, rng)
-                .fill(state, nodes, self.alarm, rng);
-            match grown {
+        for cycle in 0..round.cycles.max(1) {
+            if cycle > 0 {
+                self.compact(state, nodes, rng);
+            }
+            match Growth::new(self.problem, state, round).fill(state, nodes, self.alarm, rng) {
                 _ if state.fault().is_some() => return Played::Faulty,
                 Grown::Interrupted => return Played::Interrupted,
                 Grown::Saturated if cycle == 0 => {
                     return Played::Saturated(self.best_terms(state, rng));
                 }
                 Grown::Saturated => break,
-                Grown::Full if cycles.peek().is_none() => break,
-                // A detour that kept its near misses would keep the way straight back.
-                Grown::Full if detour.is_some() => self.compact(state, 0, nodes, detour, rng),
-                Grown::Full => self.compact(
-                    state,
-                    nodes * usize::from(round.keep.min(90)) / 100,
-                    nodes,
-                    None,
-                    rng,
-                ),
+                Grown::Full => {}
             }
         }
         Played::Terms(self.best_terms(state, rng))
     }
 
-    fn compact(
-        &self,
-        state: &mut State<L, N>,
-        keep: usize,
-        nodes: usize,
-        detour: Option<Detour>,
-        rng: &mut SearchRng,
-    ) {
+    fn compact(&self, state: &mut State<L, N>, nodes: usize, rng: &mut SearchRng) {
         let problem = self.problem;
-        let slacks = Slacks::new(problem, state, detour);
+        let slacks = Slacks::new(problem, state);
         let mut egraph: EGraph<L, N> = problem.base();
-        let keep = keep.min(nodes.saturating_sub(problem.base_nodes()) / 2);
+        let keep =
+            nodes.saturating_sub(problem.base_nodes()) * usize::from(self.round.keep.min(50)) / 100;
         let roots = compaction::copy_promising(&slacks, state.roots(), keep, rng, &mut egraph);
-        if !problem.objective().adds_up() && detour.is_none() {
+        if !problem.objective().adds_up() {
             // Slack only approximates such a cost, so the truly best terms are kept as well.
             let best = state.extract(problem).terms;
             if egraph.total_number_of_nodes() + best.nodes.len() > self.node_limit {
@@ -169,8 +158,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Player<'_, L, N> {
     /// Best terms, with ties broken at random so that the next round starts somewhere new.
     fn best_terms(&self, state: &State<L, N>, rng: &mut SearchRng) -> Terms<L> {
         let objective = self.problem.objective();
-        let terms =
-            compaction::random_best_terms(&Slacks::new(self.problem, state, None), state, rng);
+        let terms = compaction::random_best_terms(&Slacks::new(self.problem, state), state, rng);
         if objective.adds_up() {
             return terms;
         }
@@ -178,20 +166,4 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Player<'_, L, N> {
         let as_good = State::of_terms(self.problem, &terms).cost(self.problem) <= best.cost;
         if as_good { terms } else { best.terms }
     }
-}
-
-pub fn tune(key: &'static str, default: f32) -> f32 {
-    static T: std::sync::OnceLock<Vec<(String, f32)>> = std::sync::OnceLock::new();
-    let t = T.get_or_init(|| {
-        std::env::var("T")
-            .unwrap_or_default()
-            .split(',')
-            .filter_map(|kv| kv.split_once('='))
-            .map(|(k, v)| (k.into(), v.parse().unwrap()))
-            .collect()
-    });
-    t.iter()
-        .rev()
-        .find(|(k, _)| k == key)
-        .map_or(default, |e| e.1)
 }

@@ -5,9 +5,8 @@ use rand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::Round;
-use super::detour::Detour;
 use super::slack::{Slacks, node_cost};
-use crate::rewriting::Part;
+use crate::rewriting::{Match, Part};
 use crate::search::SearchRng;
 use crate::{PlanAnalysis, PlanLanguage, Problem, State};
 
@@ -17,8 +16,7 @@ pub(super) struct Ranking {
     /// The mean node cost.
     pub unit: f32,
     fairness: f32,
-    pub caution: f32,
- 
+
     noise: f32,
 }
 
@@ -27,7 +25,6 @@ struct RankedRule {
     node_costs: f64,
     /// The right side's variables, and how often each occurs.
     registers: Vec<(usize, f64)>,
-    handicap: f32,
     /// Matches whose key is above this would not get their turn, and are not collected.
     bar: f32,
 }
@@ -37,14 +34,12 @@ impl Ranking {
         problem: &Problem<L, N>,
         state: &State<L, N>,
         round: Round,
-        detour: Option<Detour>,
-        rng: &mut SearchRng,
     ) -> Self {
         // A node's cost may depend on its children, so a pattern's is guessed from its like.
         let mut cheapest: FxHashMap<L::Discriminant, f64> = FxHashMap::default();
         let mut total = 0.0;
         for node in state.egraph().classes().flat_map(|class| class.iter()) {
-            let cost = node_cost(problem, state.egraph(), node, detour);
+            let cost = node_cost(problem, state.egraph(), node);
             total += cost;
             let least = cheapest.entry(node.discriminant()).or_insert(cost);
             *least = least.min(cost);
@@ -53,11 +48,9 @@ impl Ranking {
         let unit = mean as f32;
         let fairness = f32::from(round.fairness) * unit;
         let rank = |rule| {
-            let handicap = f32::from(round.spread) * fairness * rng.random::<f32>();
             let mut ranked = RankedRule {
                 node_costs: 0.0,
                 registers: Vec::new(),
-                handicap,
                 bar: f32::INFINITY,
             };
             let right = problem
@@ -85,8 +78,7 @@ impl Ranking {
             rules: (0..problem.rules().len()).map(rank).collect(),
             unit,
             fairness,
-            caution: f32::from(round.caution) / 100.0,
-            noise: f32::from(round.noise) * unit ,
+            noise: f32::from(round.noise) * unit,
         }
     }
 
@@ -106,18 +98,32 @@ impl Ranking {
         (rule.node_costs + variables.sum::<f64>() - slacks.cost(registers[0])) as f32
     }
 
-    /// A match's place within its rule, from the slacks of its two sides. Least goes first.
+    /// A match's place within its rule, from the slack of its left side. Least goes first.
     #[inline]
-    pub fn key(&self, left: f32, change: f32, rng: &mut SearchRng) -> f32 {
-        let slack = left + self.caution * change;
-        (slack + self.noise * rng.random::<f32>()).max(0.0)
+    pub fn key(&self, slack: f32, rng: &mut SearchRng) -> f32 {
+        slack + self.noise * rng.random::<f32>()
     }
 
-    
-
-/// A match's place among all rules, given how many of its rule's come before it.
-    pub fn turn(&self, rule: usize, key: f32, before: u32) -> f32 {
-        key + self.rules[rule].handicap + self.fairness * ((before + 1) as f32).ln()
+    /// The positions of keyed matches, in the order to apply them. A rule's n-th match is put
+    /// back by the fairness times `ln n`, so a rule with few matches gets them all in.
+    pub fn order(&self, matches: &[(f32, Match)]) -> Vec<usize> {
+        // Floats that are not negative sort as their bits do.
+        let entry = |key: f32, position: usize| u64::from(key.to_bits()) << 32 | position as u64;
+        let position = |entry: u64| entry as u32 as usize;
+        let mut order: Vec<u64> = matches
+            .iter()
+            .enumerate()
+            .map(|(at, (key, _))| entry(*key, at))
+            .collect();
+        order.sort_unstable();
+        let mut counts = vec![0f32; self.rules.len()];
+        for slot in &mut order {
+            let (key, Match { rule, .. }) = matches[position(*slot)];
+            counts[rule] += 1.0;
+            *slot = entry(key + self.fairness * counts[rule].ln(), position(*slot));
+        }
+        order.sort_unstable();
+        order.into_iter().map(position).collect()
     }
 
     #[inline]
@@ -125,10 +131,16 @@ impl Ranking {
         self.rules[rule].bar
     }
 
-    /// Sets a rule's bar for the next pass: just above the first match that did not get its turn.
-    pub fn move_bar(&mut self, rule: usize, first_left_out: Option<f32>) {
-        let (step, bar) = (self.unit + 0.2 * self.noise, &mut self.rules[rule].bar);
-        *bar = first_left_out.map_or(1.5 * *bar + 2.0 * step, |key| key + step);
+    /// Sets each rule's bar just above its first match that did not get its turn, or raises it.
+    pub fn move_bars<'a>(&mut self, left_out: impl Iterator<Item = &'a (f32, Match)>) {
+        let mut first_keys = vec![None; self.rules.len()];
+        for (key, found) in left_out {
+            first_keys[found.rule].get_or_insert(*key);
+        }
+        let step = self.unit + 0.2 * self.noise;
+        for (rule, first_key) in self.rules.iter_mut().zip(first_keys) {
+            rule.bar = first_key.map_or(1.5 * rule.bar + 2.0 * step, |key| key + step);
+        }
     }
 
     pub fn lift_bars(&mut self) {

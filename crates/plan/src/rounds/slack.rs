@@ -6,7 +6,6 @@ use std::collections::BinaryHeap;
 use egg::{EGraph, Id};
 use geb_extract::{ClassId, EGraphView, Graph, NodeId, TreeCosts};
 
-use super::detour::Detour;
 use crate::objective::bounded;
 use crate::rewriting::Index;
 use crate::{PlanAnalysis, PlanLanguage, Problem, Rules, State};
@@ -23,14 +22,10 @@ pub(super) struct Slacks<'a, L> {
 }
 
 impl<'a, L: PlanLanguage> Slacks<'a, L> {
-    pub fn new<N: PlanAnalysis<L>>(
-        problem: &Problem<L, N>,
-        state: &'a State<L, N>,
-        detour: Option<Detour>,
-    ) -> Self {
+    pub fn new<N: PlanAnalysis<L>>(problem: &Problem<L, N>, state: &'a State<L, N>) -> Self {
         let egraph = state.egraph();
         let view = EGraphView::new(egraph, state.roots(), |node| {
-            node_cost(problem, egraph, node, detour)
+            node_cost(problem, egraph, node)
         });
         let costs = TreeCosts::new(view.graph());
         let graph = view.graph();
@@ -96,10 +91,8 @@ pub(super) fn node_cost<L: PlanLanguage, N: PlanAnalysis<L>>(
     problem: &Problem<L, N>,
     egraph: &EGraph<L, N>,
     node: &L,
-    detour: Option<Detour>,
 ) -> f64 {
     bounded(problem.objective().node_cost(egraph, node)).max(0.0)
-        * detour.map_or(1.0, |detour| detour.factor(node))
 }
 
 /// Dijkstra's algorithm down from the roots, where passing through a node costs its excess.

@@ -117,9 +117,17 @@ impl<E: Environment> Leaf<E> {
     /// Rebuilds the parent's state and takes the action.
     pub fn expand<'a>(self, environment: &'a E, alarm: &Alarm) -> Expansion<'a, E> {
         let began = Instant::now();
-        let mut state = self.snapshot.unwrap_or_else(|| Arc::new(environment.reset()));
+        let mut state = self
+            .snapshot
+            .unwrap_or_else(|| Arc::new(environment.reset()));
         let (replay_actions, action) = (&self.task.replay, self.task.action);
-        let replayed = replay_actions.is_empty() || replay(environment, Arc::make_mut(&mut state), replay_actions, alarm);
+        let replayed = replay_actions.is_empty()
+            || replay(
+                environment,
+                Arc::make_mut(&mut state),
+                replay_actions,
+                alarm,
+            );
         let work_before = environment.measure(&state).work;
         let transition = if !replayed {
             Transition::Interrupted

@@ -25,7 +25,7 @@ impl<E: Environment> Search<'_, E> {
             if self.is_done() || self.in_flight.len() >= self.strategy.window(&self.tree) {
                 return None;
             }
-            let mut nodes = vec![self.tree.root()];
+            let mut nodes = vec![self.strategy.origin(&self.tree, &mut self.rng)];
             match self.descend(&mut nodes) {
                 Selected::Expand(choice) => {
                     return Some(self.hand_out(nodes, choice, with_snapshot));
@@ -44,7 +44,7 @@ impl<E: Environment> Search<'_, E> {
     }
 
     fn descend(&mut self, nodes: &mut Vec<NodeId>) -> Selected {
-        let mut node = self.tree.root();
+        let mut node = nodes[0];
         loop {
             if self.tree[node].terminal {
                 return Selected::Terminal;

@@ -11,6 +11,14 @@ pub trait Strategy<A> {
     /// Simulations left in this stage, for the [`TreePolicy`](super::TreePolicy).
     fn remaining(&self, tree: &Tree<A>) -> usize;
 
+    /// Where the next selection starts.
+    fn origin(&mut self, tree: &Tree<A>, _rng: &mut SearchRng) -> NodeId
+    where
+        A: Copy,
+    {
+        tree.root()
+    }
+
     /// A kind of action to try at `node`, or `None` to descend into one of its children.
     fn expand(&mut self, tree: &Tree<A>, node: NodeId, rng: &mut SearchRng) -> Option<usize>;
 

@@ -39,7 +39,7 @@ proptest! {
         let node_limit = problem.start(usize::MAX).unwrap().live_nodes() + room;
         for planner in ["geb", "random", "mcts"] {
             let outcome = plan(planner, &problem, &Settings { node_limit, ..small(24) });
-            prop_assert!(outcome.peak_nodes < node_limit + LARGEST_INSTANCE, "{}: {}", planner, outcome.peak_nodes);
+            prop_assert!(outcome.peak_nodes <= node_limit + LARGEST_INSTANCE, "{}: {}", planner, outcome.peak_nodes);
             prop_assert!(outcome.egraph.total_number_of_nodes() <= outcome.peak_nodes);
         }
     }

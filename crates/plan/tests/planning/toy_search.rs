@@ -106,7 +106,7 @@ fn every_variant_opens_the_lock() {
         base.clone(),
         Settings::paper(),
         Settings {
-            in_flight: 1,
+            in_flight: Some(1),
             ..base.clone()
         },
         Settings {

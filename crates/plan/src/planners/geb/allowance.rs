@@ -3,7 +3,7 @@
 use crate::{Settings, StopReason};
 
 /// About how much work a core does in a second. It only scales the defaults.
-pub(super) const WORK_PER_SECOND: f64 = 8e7;
+const WORK_PER_SECOND: f64 = 7e7;
 
 /// Counts rounds and work, not time, so that a run without a time limit is repeatable.
 #[derive(Clone, Debug)]
@@ -17,15 +17,11 @@ pub(super) struct Allowance {
 
 impl Allowance {
     pub fn new(settings: &Settings, input_nodes: usize) -> Self {
-        // A tiny term is done in milliseconds, a typical one in a second, a huge one in proportion.
+        // A tiny term is done in milliseconds, a typical one in a second, a huge one in ten.
         let nodes = input_nodes as f64;
-        let patience = (nodes * nodes / 2500.0).clamp(0.004, 0.7f64.max(nodes / 3000.0));
-        let total = 1.2f64.max(nodes / 500.0);
+        let total = (nodes / 500.0).clamp(1.0, 8.0);
+        let patience = (nodes * nodes / 2500.0).clamp(0.002, 0.6 * total);
         let open_ended = settings.budget.is_none() && settings.time_limit.is_none();
-        let (total, patience) = match crate::rounds::tune("work", 0.0) as f64 {
-            0.0 => (total, patience),
-            w => (w, w),
-        };
         Self {
             rounds_left: settings.budget,
             limits: open_ended.then_some((total * WORK_PER_SECOND, patience * WORK_PER_SECOND)),
@@ -40,6 +36,11 @@ impl Allowance {
         if gained {
             self.work_at_gain = self.work;
         }
+    }
+
+    /// The work without a gain that ends the run.
+    pub fn patience(&self) -> f64 {
+        self.limits.map_or(f64::INFINITY, |(_, patience)| patience)
     }
 
     /// The most leaves that are worth having in flight.

@@ -2,6 +2,7 @@
 
 use super::ActionSet;
 use super::allowance::Allowance;
+use super::shares::Offer;
 use crate::search::Search;
 use crate::{
     Alarm, Environment, Measures, Outcome, Plan, PlanAnalysis, PlanLanguage, Problem, Round,
@@ -15,9 +16,6 @@ pub struct RoundEnvironment<L: PlanLanguage, N: PlanAnalysis<L>> {
     pub(super) node_limit: usize,
     pub(super) actions: Box<dyn ActionSet>,
 }
-
-/// The work that a round is expected to take for each node that it grows.
-const WORK_PER_NODE: f64 = 120.0;
 
 impl<L: PlanLanguage, N: PlanAnalysis<L>> RoundEnvironment<L, N> {
     /// The problem.
@@ -42,14 +40,10 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> RoundEnvironment<L, N> {
             .finish(&self.problem, found.best, plan, found.stop_reason)
     }
 
-    /// A first guess at the work of each kind of round.
-    pub(super) fn prices(&self) -> Vec<f64> {
-        let price = |round: Round| {
-            let cycles = usize::from(round.cycles) + usize::from(round.detour > 0);
-            WORK_PER_NODE * (round.nodes * cycles).max(1) as f64
-        };
+    pub(super) fn offers(&self, settings: &Settings) -> Vec<Offer> {
+        let (nodes, patience) = (self.start.live_nodes(), self.allowance(settings).patience());
         (0..self.choices())
-            .map(|kind| price(self.action(kind, 0)))
+            .map(|kind| Offer::new(self.action(kind, 0), nodes, patience))
             .collect()
     }
 

@@ -5,6 +5,7 @@ mod allowance;
 mod climb;
 mod environment;
 mod random;
+mod scouts;
 mod shares;
 
 use std::sync::Arc;
@@ -124,7 +125,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Geb<L, N> {
         run: Run,
     ) -> Search<'a, RoundEnvironment<L, N>> {
         let climb = Climb::new(
-            environment.prices(),
+            environment.offers(settings),
             environment.allowance(settings),
             run.initial_cost(),
             settings,
@@ -179,7 +180,10 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Planner<L, N> for Random {
     ) -> Result<Outcome<L, N>, PlanError> {
         let geb = Geb::default();
         let (environment, run) = geb.begin(problem, settings, control)?;
-        let walk = RandomWalk::new(&environment.prices(), environment.allowance(settings));
+        let walk = RandomWalk::new(
+            &environment.offers(settings),
+            environment.allowance(settings),
+        );
         let mut search = Search::new(
             &environment,
             walk,

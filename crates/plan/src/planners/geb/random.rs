@@ -3,22 +3,23 @@
 use rand::Rng;
 
 use super::allowance::Allowance;
+use super::shares::Offer;
 use crate::search::{Decision, NodeId, Report, SearchRng, Strategy, Tree};
 use crate::{Round, StopReason, Transition};
 
 /// Plays one random round after another, and undoes those that make the terms dearer.
 pub(super) struct RandomWalk {
     allowance: Allowance,
-    /// The chance of each kind, summed up to it. Cheap kinds are likelier, so all get equal time.
+    /// The chance of each kind, summed up to it. Each gets the share of work that `geb` starts from.
     odds: Vec<f64>,
     next: Option<NodeId>,
     saturated: bool,
 }
 
 impl RandomWalk {
-    pub fn new(prices: &[f64], allowance: Allowance) -> Self {
-        let odds = prices.iter().scan(0.0, |sum, price| {
-            *sum += price.recip();
+    pub fn new(offers: &[Offer], allowance: Allowance) -> Self {
+        let odds = offers.iter().scan(0.0, |sum, offer| {
+            *sum += offer.weight / offer.price;
             Some(*sum)
         });
         Self {

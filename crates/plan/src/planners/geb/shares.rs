@@ -1,68 +1,100 @@
 //! Sharing the work among the kinds of round.
 
-use crate::rounds::tune;
+use crate::Round;
 
-/// Gives the next turn to the kind that has wasted the least work.
+/// The work that a round is expected to take for each node that it grows.
+const WORK_PER_NODE: f64 = 120.0;
+
+/// A round's turn comes when this part of its price has been spent on others, so that large
+/// rounds get an early first try.
+pub(super) const OPTIMISM: f64 = 0.25;
+/// The part of its waste that a kind still answers for after a gain.
+const REMEMBERED: f64 = 0.7;
+/// The weight of a round on subterms, against one on the whole term.
+const FOCUS_WEIGHT: f64 = 0.4;
+
+/// What is known of a kind of round before one has been played.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Offer {
+    /// The work of a typical round.
+    pub price: f64,
+    /// The kind's share of the work until it has a record. Zero if it is never to be played.
+    pub weight: f64,
+    pub whole_term: bool,
+}
+
+impl Offer {
+    /// The offer for a term of `input_nodes`, in a run that would not wait for more than `patience`.
+    pub fn new(round: Round, input_nodes: usize, patience: f64) -> Self {
+        let whole_term = round.focus.is_none();
+        let price = WORK_PER_NODE * round.nodes_grown(input_nodes) as f64;
+        // Larger rounds find more for their price.
+        let weight = price.sqrt() * if whole_term { 1.0 } else { FOCUS_WEIGHT };
+        Self {
+            price,
+            weight: if price <= patience { weight } else { 0.0 },
+            whole_term,
+        }
+    }
+}
+
+/// Gives the next turn to the kind that has wasted the least work for its weight.
 ///
-/// Small rounds so go first and often, a large one comes once the small ones have failed for as
-/// long as it takes, and a kind that gains is forgiven much of its waste.
+/// Small rounds so go first, a large one comes once they have failed for a while, and a kind that
+/// gains is forgiven part of its waste.
 #[derive(Clone, Debug)]
 pub(super) struct Shares(Vec<Share>);
 
 #[derive(Clone, Debug)]
 struct Share {
-    wasted: f64,
-    /// The work of a typical round.
-    price: f64,
-    in_flight: usize,
     weight: f64,
+    price: f64,
+    wasted: f64,
+    in_flight: usize,
 }
 
 impl Shares {
-    pub fn new(prices: impl IntoIterator<Item = f64>) -> Self {
-        Self(
-            prices
-                .into_iter()
-                .enumerate()
-                .map(|(k, price)| Share {
-                    wasted: 0.0,
-                    price,
-                    in_flight: 0,
-                    weight: price.powf(tune("gamma", 0.5) as f64)
-                        * tune(["wf", "wd", "ww"][k % 3], [0.25, 0.0001, 1.0][k % 3]) as f64,
-                })
-                .collect(),
-        )
+    pub fn new(offers: &[Offer]) -> Self {
+        let share = |offer: &Offer| Share {
+            weight: offer.weight,
+            price: offer.price,
+            wasted: 0.0,
+            in_flight: 0,
+        };
+        Self(offers.iter().map(share).collect())
     }
 
-    pub fn take_turn(&mut self, priors: Option<&[f32]>) -> usize {
-        let debt = |share: &Share| {
-            (share.wasted + share.price * (share.in_flight as f64 + tune("opt", 0.2) as f64))
-                / share.weight
-        };
-        let prior = |kind: usize| {
-            priors
+    /// `priors` multiply the weights.
+    pub fn next(&self, priors: Option<&[f32]>) -> usize {
+        let debt = |kind: usize| {
+            let Share {
+                weight,
+                price,
+                wasted,
+                in_flight,
+            } = self.0[kind];
+            let prior = priors
                 .and_then(|priors| priors.get(kind))
-                .map_or(1.0, |&prior| f64::from(prior))
+                .map_or(1.0, |&prior| f64::from(prior));
+            (wasted + price * (in_flight as f64 + OPTIMISM)) / (weight * prior)
         };
-        let debt = |kind: usize| debt(&self.0[kind]) / prior(kind);
-        let least = (0..self.0.len()).min_by(|&a, &b| debt(a).total_cmp(&debt(b)));
-        self.take(least.unwrap_or(0))
+        (0..self.0.len())
+            .min_by(|&a, &b| debt(a).total_cmp(&debt(b)))
+            .unwrap_or(0)
     }
 
-    pub fn take(&mut self, kind: usize) -> usize {
+    pub fn begin(&mut self, kind: usize) {
         self.0[kind].in_flight += 1;
-        kind
     }
 
-    pub fn settle(&mut self, kind: usize, work: u64, gained: bool) {
+    pub fn settle(&mut self, kind: usize, work: f64, gained: bool) {
         let share = &mut self.0[kind];
         share.in_flight -= 1;
-        share.price += (work as f64 - share.price) / 4.0;
+        share.price += (work - share.price) / 4.0;
         share.wasted = if gained {
-            share.wasted * tune("forgive", 0.7) as f64
+            share.wasted * REMEMBERED
         } else {
-            share.wasted + work as f64
+            share.wasted + work
         };
     }
 }

@@ -8,6 +8,7 @@ use crate::{Settings, StopReason, Transition};
 
 /// The paper's simulations for each action taken.
 const DEFAULT_BUDGET: usize = 512;
+
 /// How often a node below the root that has untried actions is expanded.
 const EXPAND_PROBABILITY: f64 = 0.5;
 
@@ -32,7 +33,7 @@ impl Stages {
             choices,
             budget: settings.budget.unwrap_or(DEFAULT_BUDGET),
             spent: 0,
-            in_flight: settings.in_flight,
+            in_flight: settings.in_flight.unwrap_or(Settings::MCTS_IN_FLIGHT),
             reuse_subtree: settings.reuse_subtree,
             repeats: settings.budget.is_none() && settings.time_limit.is_some(),
             saturated: choices == 0,

@@ -1,0 +1,196 @@
+//! Finding the matches that one pass of a round may apply.
+
+use std::ops::ControlFlow;
+
+use egg::Id;
+use rand::Rng;
+
+use super::ranking::Ranking;
+use super::slack::Slacks;
+use crate::rewriting::{Match, Presence};
+use crate::search::SearchRng;
+use crate::{PlanAnalysis, PlanLanguage, Problem, Rules, State};
+
+/// Below the top of a pattern, a pass tries only this many of a class's nodes of one operator.
+/// Rules such as `a*0 => 0` give a few classes hundreds of nodes, which would take all the time.
+const BREADTH: usize = 3;
+/// The weight of chance against excess in which nodes those are, in mean node costs.
+const BREADTH_NOISE: f32 = 2.0;
+/// Bounds on the work of a pass, for each node that the e-graph may hold.
+const FUEL_PER_NODE: usize = 400;
+const MATCHES_PER_NODE: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pass {
+    /// The most promising matches.
+    Growing,
+    /// Every match. Only this can show saturation.
+    Exhaustive,
+    /// Only matches that make their class cheaper, or add no node.
+    Shrinking,
+}
+
+/// The matches of one pass.
+#[derive(Default)]
+pub(super) struct Candidates {
+    /// Those that make a class cheaper or only merge classes. All of them go first.
+    pub urgent: Vec<Match>,
+    /// The rest, each with its key.
+    pub ranked: Vec<(f32, Match)>,
+    /// Whether one of them makes a class cheaper.
+    pub gains: bool,
+    /// Whether no bound cut the search short.
+    pub complete: bool,
+    pub work: u64,
+}
+
+/// One search for candidates, in an e-graph that may grow to `nodes`.
+pub(super) struct Survey<'a, L: PlanLanguage, N: PlanAnalysis<L>> {
+    rules: &'a Rules<L, N>,
+    state: &'a State<L, N>,
+    slacks: Slacks<'a, L>,
+    ranking: &'a Ranking,
+    pass: Pass,
+    nodes: usize,
+}
+
+impl<'a, L: PlanLanguage, N: PlanAnalysis<L>> Survey<'a, L, N> {
+    pub fn new(
+        problem: &'a Problem<L, N>,
+        state: &'a State<L, N>,
+        ranking: &'a Ranking,
+        pass: Pass,
+        nodes: usize,
+    ) -> Self {
+        Self {
+            rules: problem.rules(),
+            state,
+            slacks: Slacks::new(problem, state),
+            ranking,
+            pass,
+            nodes,
+        }
+    }
+
+    pub fn run(self, rng: &mut SearchRng) -> Candidates {
+        let mut found = self.match_patterns(rng);
+        self.state
+            .confirm(self.rules, &mut found.urgent, |found| found);
+        self.state
+            .confirm(self.rules, &mut found.ranked, |(_, found)| found);
+        if self.pass != Pass::Shrinking {
+            for rule in (0..self.rules.len()).filter(|&rule| self.rules.shape(rule).is_none()) {
+                self.ask_searcher(rule, &mut found, rng);
+            }
+        }
+        found
+    }
+
+    fn most_matches(&self) -> usize {
+        self.nodes.saturating_mul(MATCHES_PER_NODE)
+    }
+
+    fn match_patterns(&self, rng: &mut SearchRng) -> Candidates {
+        let Self {
+            rules,
+            state,
+            ref slacks,
+            ranking,
+            pass,
+            ..
+        } = *self;
+        let breadth = if pass == Pass::Exhaustive {
+            usize::MAX
+        } else {
+            BREADTH
+        };
+        let mut index = slacks.index(state, rules);
+        index.put_first(breadth, |excess| {
+            (excess + BREADTH_NOISE * ranking.unit * rng.random::<f32>()).to_bits()
+        });
+        let bar = |rule| {
+            if pass == Pass::Shrinking {
+                f32::NEG_INFINITY
+            } else {
+                ranking.bar(rule)
+            }
+        };
+        let shrinks: Vec<bool> = (0..rules.len())
+            .map(|rule| rules.shape(rule).is_some_and(|shape| shape.shrinks))
+            .collect();
+        let reaches: Vec<f32> = (0..rules.len())
+            .map(|rule| {
+                if shrinks[rule] {
+                    f32::INFINITY
+                } else {
+                    bar(rule)
+                }
+            })
+            .collect();
+        let mut scan = rules.matcher().scan(&index, &reaches);
+        let fuel = self.nodes.saturating_mul(FUEL_PER_NODE);
+        (scan.breadth, scan.fuel) = (breadth, fuel);
+
+        // A search that a bound cuts short must not always miss the same classes.
+        let (late, early) = index
+            .classes()
+            .split_at(rng.random_range(0..index.classes().len()));
+        let mut found = Candidates::default();
+        let mut scratch = Vec::new();
+        let mut consider = |rule: usize, registers: &[Id], slack| {
+            let key = ranking.key(slack, rng);
+            if !shrinks[rule] && key > reaches[rule] {
+                return ControlFlow::Continue(());
+            }
+            let Some(shape) = rules.shape(rule) else {
+                return ControlFlow::Continue(());
+            };
+            let gains = shape.shrinks && ranking.change(slacks, rule, registers) < 0.0;
+            let urgent = gains || (shape.shrinks && shape.is_bare());
+            if !urgent && key > bar(rule) {
+                return ControlFlow::Continue(());
+            }
+            found.work += 4;
+            let class = registers[0];
+            let presence = shape.presence(state.egraph(), registers, &mut scratch);
+            if presence == Presence::Whole(class) {
+                return ControlFlow::Continue(());
+            }
+            let candidate = Match {
+                rule,
+                class,
+                subst: shape.substitution(registers),
+            };
+            found.gains |= gains;
+            match urgent || matches!(presence, Presence::Whole(_)) {
+                true => found.urgent.push(candidate),
+                false => found.ranked.push((key, candidate)),
+            }
+            match found.urgent.len() + found.ranked.len() < self.most_matches() {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
+        };
+        let mut classes = early.iter().chain(late);
+        let flow =
+            classes.try_for_each(|&class| scan.class(class, self.slack_of(class), &mut consider));
+        found.complete = flow.is_continue();
+        found.work += (fuel - scan.fuel + 8 * state.live_nodes() + 2 * rules.len()) as u64;
+        found
+    }
+
+    /// For a multi-pattern, or a searcher of the user's own.
+    fn ask_searcher(&self, rule: usize, found: &mut Candidates, rng: &mut SearchRng) {
+        let matches = self.state.search(self.rules, rule, self.most_matches());
+        found.complete &= matches.len() < self.most_matches();
+        found.work += (4 * matches.len() + self.state.live_nodes()) as u64;
+        for candidate in matches {
+            let slack = self.slack_of(self.state.egraph().find(candidate.class));
+            found.ranked.push((self.ranking.key(slack, rng), candidate));
+        }
+    }
+
+    fn slack_of(&self, class: Id) -> f32 {
+        self.slacks.of_class(self.slacks.view.class(class))
+    }
+}
