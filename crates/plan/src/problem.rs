@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egg::{EGraph, Id, RecExpr};
 
 use crate::environment::paper_reward;
+use crate::rewriting::untimed;
 use crate::{Objective, PlanAnalysis, PlanError, PlanLanguage, Rules, State, TermSize};
 
 pub(crate) type Check<L, N> = dyn Fn(&EGraph<L, N>) -> Result<(), String> + Send + Sync;
@@ -50,7 +51,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Problem<L, N> {
     /// Every e-graph that a planner builds starts as a copy of this one, so its ids, unions and
     /// analysis data hold throughout. Put assumptions here.
     pub fn with_egraph(mut self, mut egraph: EGraph<L, N>) -> Self {
-        egraph.rebuild();
+        untimed(|| egraph.rebuild());
         self.base_nodes = egraph.total_number_of_nodes();
         self.base = egraph;
         self

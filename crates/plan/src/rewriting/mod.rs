@@ -1,5 +1,6 @@
 //! Rewriting an egg e-graph under a hard node limit.
 
+mod egg_clock;
 mod index;
 mod matcher;
 mod rule_step;
@@ -8,6 +9,7 @@ mod shape;
 mod state;
 mod stock_egg;
 
+pub(crate) use egg_clock::untimed;
 pub(crate) use index::Index;
 pub(crate) use rule_step::Overflow;
 pub use rules::Rules;

@@ -8,6 +8,7 @@ use egg::{EGraph, Id, SearchMatches, Subst};
 use rustc_hash::FxBuildHasher;
 
 use super::index::Index;
+use super::untimed;
 use crate::{Extraction, Measures, PlanAnalysis, PlanLanguage, Problem, RuleUse, Rules, Terms};
 
 /// The most matches at one class that a searcher is asked for, to confirm some of them.
@@ -173,7 +174,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
     }
 
     pub(super) fn rebuild(&mut self, problem: &Problem<L, N>) {
-        self.egraph.rebuild();
+        untimed(|| self.egraph.rebuild());
         self.rebuilt(problem);
     }
 

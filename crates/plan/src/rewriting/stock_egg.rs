@@ -7,6 +7,7 @@ use std::time::Duration;
 use egg::Runner;
 use rustc_hash::FxHashMap;
 
+use super::untimed;
 use crate::{Alarm, PlanAnalysis, PlanLanguage, Problem, State, StopReason};
 
 impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
@@ -28,17 +29,16 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         // The clock is read between iterations only, so that a count of them is a plan.
         let (hook_peak, hook_alarm, check) =
             (Rc::clone(&peak_nodes), alarm.clone(), problem.check());
-        let runner = runner
-            .with_hook(move |runner| {
-                hook_peak.set(hook_peak.get().max(runner.egraph.total_number_of_nodes()));
-                check
-                    .as_ref()
-                    .map_or(Ok(()), |check| check(&runner.egraph))?;
-                hook_alarm
-                    .ringing()
-                    .map_or(Ok(()), |reason| Err(reason.to_string()))
-            })
-            .run(problem.rules().rewrites());
+        let runner = runner.with_hook(move |runner| {
+            hook_peak.set(hook_peak.get().max(runner.egraph.total_number_of_nodes()));
+            check
+                .as_ref()
+                .map_or(Ok(()), |check| check(&runner.egraph))?;
+            hook_alarm
+                .ringing()
+                .map_or(Ok(()), |reason| Err(reason.to_string()))
+        });
+        let runner = untimed(|| runner.run(problem.rules().rewrites()));
 
         let rewrites = problem.rules().rewrites().iter();
         let rules: FxHashMap<_, _> = rewrites

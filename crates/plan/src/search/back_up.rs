@@ -4,13 +4,14 @@ use super::{Best, Descent, Node, NodeId, Search, Simulation};
 use crate::{Environment, StopReason, Transition};
 
 impl<E: Environment> Search<'_, E> {
-    /// Takes back the oldest leaf in flight.
+    /// Takes back the leaf that is [due](Self::due).
     pub fn back_up(&mut self, mut simulation: Simulation<E>) {
         let Some(Descent {
             mut nodes,
+            ticket,
             choice,
             action,
-        }) = self.in_flight.pop_front()
+        }) = self.in_flight.remove(self.due())
         else {
             return;
         };
@@ -24,7 +25,7 @@ impl<E: Environment> Search<'_, E> {
         for &node in &nodes {
             self.tree[node].returns.unobserved -= 1;
         }
-        let ticket = Some(self.run.simulations());
+
         self.run.saw_nodes(simulation.report.end.peak_nodes);
         self.run.simulated(simulation.report.time);
 
@@ -34,7 +35,7 @@ impl<E: Environment> Search<'_, E> {
         if let Some(edge) = self.tree[parent]
             .edges
             .iter_mut()
-            .find(|edge| edge.in_flight == ticket)
+            .find(|edge| edge.in_flight == Some(ticket))
         {
             (edge.child, edge.in_flight) = (child, None);
         }

@@ -26,7 +26,10 @@ pub fn drive_batch_watched<E: Environment>(
         running.retain(|&at| {
             let search = &mut searches[at];
             in_flight[at].extend(std::iter::from_fn(|| search.next_leaf(true)));
-            let Some(leaf) = in_flight[at].pop_front().filter(|_| !search.is_done()) else {
+            let Some(leaf) = in_flight[at]
+                .remove(search.due())
+                .filter(|_| !search.is_done())
+            else {
                 return false;
             };
             leaves.push(Leaf {

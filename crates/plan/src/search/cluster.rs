@@ -137,7 +137,8 @@ struct Ranks<A> {
     /// Reports that came ahead of their turn.
     early: FxHashMap<usize, Report<A>>,
     sent: usize,
-    collected: usize,
+    /// The numbers of the leaves not yet collected, oldest first.
+    uncollected: VecDeque<usize>,
 }
 
 impl<A: Serialize + DeserializeOwned> Ranks<A> {
@@ -149,7 +150,7 @@ impl<A: Serialize + DeserializeOwned> Ranks<A> {
             waiting: VecDeque::new(),
             early: FxHashMap::default(),
             sent: 0,
-            collected: 0,
+            uncollected: VecDeque::new(),
         }
     }
 
@@ -184,18 +185,18 @@ impl<A: Serialize + DeserializeOwned> Ranks<A> {
 
 impl<E: Environment<Action: Serialize + DeserializeOwned>> Driver<E> for Ranks<E::Action> {
     fn submit(&mut self, leaf: Leaf<E>) {
+        self.uncollected.push_back(self.sent + self.waiting.len());
         self.waiting.push_back(leaf.task);
         self.hand_out();
     }
 
-    fn collect(&mut self) -> Option<Simulation<E>> {
-        while !self.early.contains_key(&self.collected) && !self.busy.is_empty() {
+    fn collect(&mut self, place: usize) -> Option<Simulation<E>> {
+        let wanted = self.uncollected.remove(place)?;
+        while !self.early.contains_key(&wanted) && !self.busy.is_empty() {
             self.await_report();
             self.hand_out();
         }
-        let report = self.early.remove(&self.collected)?;
-        self.collected += 1;
-        Some(report.into())
+        self.early.remove(&wanted).map(Simulation::from)
     }
 
     fn shares_memory(&self) -> bool {

@@ -6,13 +6,14 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use super::{Evaluator, Leaf, Search, Simulation};
 use crate::{Alarm, Environment, PlanError};
 
-/// Simulates leaves somewhere, and returns them in the order they came.
+/// Simulates leaves somewhere, and returns the one that is asked for.
 pub trait Driver<E: Environment> {
     /// Starts or queues a leaf.
     fn submit(&mut self, leaf: Leaf<E>);
 
-    /// Waits for the oldest leaf. `None` if there is none, or it was lost.
-    fn collect(&mut self) -> Option<Simulation<E>>;
+    /// Waits for one of the leaves not yet collected, counted from the oldest.
+    /// `None` if there is no such leaf, or it was lost.
+    fn collect(&mut self, place: usize) -> Option<Simulation<E>>;
 
     /// Whether leaves stay in this process, and so can carry snapshots.
     fn shares_memory(&self) -> bool {
@@ -26,7 +27,10 @@ pub fn drive<E: Environment>(search: &mut Search<E>, driver: &mut impl Driver<E>
         while let Some(leaf) = search.next_leaf(driver.shares_memory()) {
             driver.submit(leaf);
         }
-        match (!search.is_done()).then(|| driver.collect()).flatten() {
+        match (!search.is_done())
+            .then(|| driver.collect(search.due()))
+            .flatten()
+        {
             Some(simulation) => search.back_up(simulation),
             None => return,
         }
@@ -84,10 +88,10 @@ impl<E: Environment> Driver<E> for Inline<'_, E> {
         self.leaves.push_back(leaf);
     }
 
-    fn collect(&mut self) -> Option<Simulation<E>> {
+    fn collect(&mut self, place: usize) -> Option<Simulation<E>> {
         Some(
             self.leaves
-                .pop_front()?
+                .remove(place)?
                 .simulate(self.environment, self.evaluator, self.alarm),
         )
     }
@@ -111,7 +115,7 @@ impl<E: Environment> Driver<E> for Pooled<'_, '_, E> {
             .spawn_fifo(move |_| drop(sender.send(leaf.simulate(environment, evaluator, alarm))));
     }
 
-    fn collect(&mut self) -> Option<Simulation<E>> {
-        self.results.pop_front()?.recv().ok()
+    fn collect(&mut self, place: usize) -> Option<Simulation<E>> {
+        self.results.remove(place)?.recv().ok()
     }
 }

@@ -1,8 +1,8 @@
 //! Monte Carlo tree search, as a state machine that hands out leaves and takes back their values.
 //!
 //! [`Search`] selects and backs up. [`Leaf::expand`] and an [`Evaluator`] expand and simulate,
-//! wherever a [`Driver`] runs them. Values are backed up in the order that the leaves were handed
-//! out, and each leaf carries its own seed, so the result does not depend on the driver.
+//! wherever a [`Driver`] runs them. Values are backed up in an order that the search fixes,
+//! and each leaf carries its own seed, so the result does not depend on the driver.
 
 mod back_up;
 mod batch;
@@ -65,6 +65,8 @@ pub struct Search<'a, E: Environment> {
 /// The way from the root to a leaf that is being simulated.
 struct Descent<A> {
     nodes: Vec<NodeId>,
+    /// How many leaves were handed out before it.
+    ticket: usize,
     choice: usize,
     action: A,
 }
@@ -142,6 +144,12 @@ impl<'a, E: Environment> Search<'a, E> {
     /// The clock and the trace.
     pub fn run(&self) -> &Run {
         &self.run
+    }
+
+    /// The leaf that [`back_up`](Self::back_up) expects next: its place among those in flight,
+    /// counted from the oldest.
+    pub fn due(&self) -> usize {
+        self.strategy.due()
     }
 
     /// Whether the search has ended. Leaves still in flight are then ignored.

@@ -82,6 +82,7 @@ impl<E: Environment> Search<'_, E> {
         });
         self.in_flight.push_back(Descent {
             nodes,
+            ticket,
             choice,
             action,
         });

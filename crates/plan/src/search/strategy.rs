@@ -22,6 +22,12 @@ pub trait Strategy<A> {
     /// A kind of action to try at `node`, or `None` to descend into one of its children.
     fn expand(&mut self, tree: &Tree<A>, node: NodeId, rng: &mut SearchRng) -> Option<usize>;
 
+    /// Which leaf in flight is backed up next, counted from the oldest. It must not depend on
+    /// which has finished, or the result would depend on the driver.
+    fn due(&self) -> usize {
+        0
+    }
+
     /// Hears of a finished simulation: the kind of action it tried at `parent`, and the new
     /// node unless the action changed nothing. A visit to a terminal node has no simulation.
     fn observe(

@@ -3,7 +3,7 @@
 use crate::{Settings, StopReason};
 
 /// About how much work a core does in a second. It only scales the defaults.
-const WORK_PER_SECOND: f64 = 7e7;
+const WORK_PER_SECOND: f64 = 5.5e7;
 
 /// Counts rounds and work, not time, so that a run without a time limit is repeatable.
 #[derive(Clone, Debug)]
@@ -19,7 +19,7 @@ impl Allowance {
     pub fn new(settings: &Settings, input_nodes: usize) -> Self {
         // A tiny term is done in milliseconds, a typical one in a second, a huge one in ten.
         let nodes = input_nodes as f64;
-        let total = (nodes / 500.0).clamp(1.0, 8.0);
+        let total = (nodes / 500.0).clamp(1.0, 7.0);
         let patience = (nodes * nodes / 2500.0).clamp(0.002, 0.6 * total);
         let open_ended = settings.budget.is_none() && settings.time_limit.is_none();
         Self {

@@ -1,7 +1,5 @@
 //! `geb`'s strategy: a main line of short stages from the best terms, and scouts beside it.
 
-use std::collections::VecDeque;
-
 use rand::Rng;
 
 use super::allowance::Allowance;
@@ -26,8 +24,10 @@ pub(super) struct Climb {
     /// The newest node of the least cost.
     best: NodeId,
     best_cost: f64,
-    /// The leaves in flight, oldest first: a scout's, or `None` for the main line's.
-    leaves: VecDeque<Option<Scout>>,
+    /// The leaves in flight, oldest first.
+    leaves: Vec<InFlight>,
+    /// When the last leaf came back, had each its own worker and taken just its price.
+    clock: f64,
     /// The scout whose leaf is being selected.
     sent: Option<Scout>,
     main_work: f64,
@@ -35,6 +35,15 @@ pub(super) struct Climb {
     failures: usize,
     stage_rounds: usize,
     saturated: bool,
+}
+
+struct InFlight {
+    /// `None` on the main line.
+    scout: Option<Scout>,
+    /// By [`Climb::clock`].
+    due_at: f64,
+    /// Whether there has been a gain since it set out.
+    outdated: bool,
 }
 
 impl Climb {
@@ -53,7 +62,8 @@ impl Climb {
             without: settings.without,
             best: NodeId::START,
             best_cost: initial_cost,
-            leaves: VecDeque::new(),
+            leaves: Vec::new(),
+            clock: 0.0,
             sent: None,
             main_work: 0.0,
             failures: 0,
@@ -75,7 +85,11 @@ impl Climb {
 impl Strategy<Round> for Climb {
     fn window(&self, tree: &Tree<Round>) -> usize {
         // While rounds keep gaining, a second leaf would start from terms about to be outdated.
-        let main_leaves = self.leaves.iter().filter(|scout| scout.is_none()).count();
+        let main_leaves = self
+            .leaves
+            .iter()
+            .filter(|leaf| leaf.scout.is_none() && !leaf.outdated)
+            .count();
         let has_use = self.is_scouts_turn(tree) || main_leaves <= self.failures;
         if has_use {
             self.max_in_flight.min(self.allowance.rounds_left())
@@ -102,15 +116,30 @@ impl Strategy<Round> for Climb {
         if self.sent.is_none() && can_descend && !rng.random_bool(EXPAND_PROBABILITY) {
             return None;
         }
-        self.leaves.push_back(self.sent);
-        Some(self.sent.map(|scout| scout.kind).unwrap_or_else(|| {
+        let kind = self.sent.map(|scout| scout.kind).unwrap_or_else(|| {
             let kind = match self.without {
                 Some(Ingredient::Learning) => rng.random_range(0..self.kinds),
                 _ => self.shares.next(node.priors.as_deref()),
             };
             self.shares.begin(kind);
             kind
-        }))
+        });
+        let due_at = self.clock + self.shares.price(kind);
+        self.leaves.push(InFlight {
+            scout: self.sent,
+            due_at,
+            outdated: false,
+        });
+        Some(kind)
+    }
+
+    /// Rounds differ a hundredfold in length. Taken in the order they set out, short ones would
+    /// wait behind a long one, and so would the threads.
+    fn due(&self) -> usize {
+        let due_at = |place: usize| self.leaves[place].due_at;
+        (0..self.leaves.len())
+            .min_by(|&a, &b| due_at(a).total_cmp(&due_at(b)))
+            .unwrap_or(0)
     }
 
     fn observe(
@@ -125,7 +154,9 @@ impl Strategy<Round> for Climb {
         let work = report.work as f64;
         self.allowance.spend(report.work, gained);
         self.saturated |= report.transition == Transition::Ended && parent == NodeId::START;
-        match self.leaves.pop_front().flatten() {
+        let leaf = self.leaves.remove(self.due());
+        self.clock = leaf.due_at;
+        match leaf.scout {
             Some(scout) => self
                 .scouts
                 .returned(tree, scout, child.filter(|_| !gained), work),
@@ -141,6 +172,7 @@ impl Strategy<Round> for Climb {
         }
         if gained {
             (self.best_cost, self.failures, self.stage_rounds) = (report.end_cost, 0, STAGE_ROUNDS);
+            self.leaves.iter_mut().for_each(|leaf| leaf.outdated = true);
         }
     }
 

@@ -83,6 +83,10 @@ impl Shares {
             .unwrap_or(0)
     }
 
+    pub fn price(&self, kind: usize) -> f64 {
+        self.0[kind].price
+    }
+
     pub fn begin(&mut self, kind: usize) {
         self.0[kind].in_flight += 1;
     }
