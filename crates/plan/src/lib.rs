@@ -1,4 +1,21 @@
 //! Planning which rewrites an e-graph gets under a node limit.
+//!
+//! A [`Problem`] holds roots, [`Rules`] and an [`Objective`], for any egg language. A [`Planner`]
+//! turns it into an [`Outcome`], whose [`Plan`] can be [replayed](replay). [`Geb`] and [`Mcts`] run
+//! the one loop in [`search`] over their own [`Environment`]s.
+//!
+//! ```
+//! use egg::{SymbolLang, rewrite};
+//! use geb_plan::{Control, Planners, Problem, Rules, Settings, replay};
+//!
+//! let rules = Rules::<SymbolLang, ()>::new(&[rewrite!("times-one"; "(* ?a 1)" => "?a")]);
+//! let problem = Problem::new(rules, ()).with_expr(&"(+ (* x 1) y)".parse()?);
+//! let outcome = Planners::default().get("geb")?.plan(&problem, &Settings::default(), &Control::default())?;
+//!
+//! assert_eq!(outcome.term().to_string(), "(+ x y)");
+//! assert_eq!(replay(&problem, &outcome.plan)?.cost(&problem), outcome.cost);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod bounds;
 mod control;

@@ -15,7 +15,7 @@ pub struct Outcome<L: Language, N: Analysis<L>> {
     pub terms: Terms<L>,
     /// Their cost.
     pub cost: f64,
-    /// The cost of the input.
+    /// The cost of the input, after whatever the analysis does to it, such as folding constants.
     pub initial_cost: f64,
     /// The cost in the e-graph of the actions that the planner committed to, which is what the
     /// paper reports. Only `mcts` can have seen a better one on the way.

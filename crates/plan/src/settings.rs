@@ -27,8 +27,8 @@ pub struct Settings {
     pub in_flight: Option<usize>,
     /// What chooses the child to descend into.
     pub tree_policy: TreePolicyName,
-    /// The weight of UCT's exploration term. Unset, it is 1 with one leaf in flight, else 2√2.
-    pub exploration: Option<f64>,
+    /// The weight of UCT's exploration term.
+    pub exploration: f64,
     /// `mcts`: the most steps in a rollout.
     pub max_sim_step: usize,
     /// `mcts`: end a rollout before a growing rule that would overflow the e-graph. Such a last
@@ -102,7 +102,7 @@ impl Default for Settings {
             seed: 0,
             in_flight: None,
             tree_policy: TreePolicyName::Uct,
-            exploration: None,
+            exploration: 1.0,
             max_sim_step: 20,
             cut_rollouts: true,
             reward_timing: RewardTiming::End,
@@ -124,11 +124,13 @@ impl Settings {
     /// `geb`'s leaves in flight. Rounds are long, so more would mostly start from outdated terms.
     pub const GEB_IN_FLIGHT: usize = 4;
 
-    /// The paper's search: a fresh tree for each action, no merging, whole rollouts, and 22 leaves in flight.
+    /// The paper's search: a fresh tree for each action, no merging, whole rollouts, and WU-UCT
+    /// with 22 leaves in flight. Its sequential search has `in_flight` and `exploration` at 1.
     pub fn paper() -> Self {
         Self {
             budget: Some(512),
             in_flight: Some(22),
+            exploration: 2.0 * std::f64::consts::SQRT_2,
             cut_rollouts: false,
             reuse_subtree: false,
             merge_states: false,
@@ -173,7 +175,7 @@ impl Settings {
             "in_flight",
             "from 1 to 4,096",
         )?;
-        let exploration = self.exploration.unwrap_or_default();
+        let exploration = self.exploration;
         require(
             exploration.is_finite() && exploration >= 0.0,
             "exploration",

@@ -22,15 +22,16 @@ impl<E: Environment> Search<'_, E> {
             self.stop_reason = self.run.alarm().ringing().or(Some(StopReason::Cancelled));
             return;
         }
+        let changed = simulation.report.transition != Transition::Unchanged;
         for &node in &nodes {
             self.tree[node].returns.unobserved -= 1;
+            self.tree[node].idle_visits += usize::from(!changed);
         }
 
         self.run.saw_nodes(simulation.report.end.peak_nodes);
         self.run.simulated(simulation.report.time);
 
         let parent = nodes[nodes.len() - 1];
-        let changed = simulation.report.transition != Transition::Unchanged;
         let child = changed.then(|| self.add_child(parent, action, &mut simulation));
         if let Some(edge) = self.tree[parent]
             .edges

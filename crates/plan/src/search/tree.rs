@@ -29,6 +29,8 @@ pub struct Node<A> {
     pub edges: Vec<Edge>,
     /// The returns of the simulations that came through here.
     pub returns: Returns,
+    /// The simulations that came through here to an action that changed nothing, and had no return.
+    pub idle_visits: usize,
     /// The state's cost, if it was extracted.
     pub cost: Option<f64>,
     /// Whether the episode is over here.
@@ -98,6 +100,7 @@ impl<A> Node<A> {
             depth,
             edges: Vec::new(),
             returns: Returns::default(),
+            idle_visits: 0,
             cost,
             terminal: false,
             priors: None,
@@ -168,6 +171,7 @@ impl<A: Copy> Tree<A> {
         if !keep_subtree {
             let node = &mut self[root];
             node.edges.retain(|edge| edge.in_flight.is_some());
+            node.idle_visits = 0;
             node.returns = Returns {
                 unobserved: node.returns.unobserved,
                 ..Returns::default()

@@ -31,15 +31,10 @@ pub struct Uct {
 }
 
 impl Uct {
-    /// The settings' weight, or else the paper's for their number of leaves in flight.
+    /// With the settings' weight.
     pub fn from_settings(settings: &Settings) -> Self {
-        let paper = if settings.in_flight == Some(1) {
-            1.0
-        } else {
-            2.0 * std::f64::consts::SQRT_2
-        };
         Self {
-            exploration: settings.exploration.unwrap_or(paper),
+            exploration: settings.exploration,
         }
     }
 }

@@ -141,10 +141,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Geb<L, N> {
     }
 
     fn tree_policy(&self, settings: &Settings) -> Arc<dyn TreePolicy> {
-        let named = || {
-            let exploration = settings.exploration.unwrap_or(1.0);
-            settings.tree_policy.policy(Uct { exploration })
-        };
+        let named = || settings.tree_policy.policy(Uct::from_settings(settings));
         self.tree_policy.clone().unwrap_or_else(named)
     }
 }

@@ -108,7 +108,7 @@ impl<A: Copy> Strategy<A> for Stages {
             return Decision::Continue;
         };
         self.spent = if self.reuse_subtree {
-            tree[node].returns.visits
+            tree[node].returns.visits + tree[node].idle_visits
         } else {
             0
         };
