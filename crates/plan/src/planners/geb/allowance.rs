@@ -20,7 +20,7 @@ impl Allowance {
         // A tiny term is done in milliseconds, a typical one in a second, a huge one in ten.
         let nodes = input_nodes as f64;
         let total = (nodes / 500.0).clamp(1.0, 7.0);
-        let patience = (nodes * nodes / 2500.0).clamp(0.002, 0.6 * total);
+        let patience = (nodes.powi(3) / 30_000.0).clamp(0.002, 0.6 * total);
         let open_ended = settings.budget.is_none() && settings.time_limit.is_none();
         Self {
             rounds_left: settings.budget,
