@@ -22,7 +22,7 @@ const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(240);
 #[derive(Args)]
 #[command(
     mut_arg("time_limit", |arg| arg.help("Time for playing all the episodes [default: 4m]")),
-    mut_arg("budget", |arg| arg.help("Rounds in each episode [default: 96]")),
+    mut_arg("budget", |arg| arg.help("Rounds in each episode [default: 48]")),
     mut_arg("planner", |arg| arg.hide(true)),
     mut_arg("preset", |arg| arg.hide(true)),
 )]

@@ -13,7 +13,7 @@ use crate::{Control, Geb, PlanAnalysis, PlanError, PlanLanguage, Problem, Settin
 /// Episodes that one thread plays side by side.
 const BATCH: usize = 8;
 /// The rounds in an episode, unless the settings give a budget.
-const DEFAULT_BUDGET: usize = 96;
+const DEFAULT_BUDGET: usize = 48;
 
 /// How much to train.
 #[derive(Clone, Debug, Serialize, Deserialize)]
