@@ -17,8 +17,10 @@ const EXPAND_PROBABILITY: f64 = 0.5;
 pub struct Stages {
     choices: usize,
     budget: usize,
-    /// Simulations begun in this stage, or inherited with its subtree.
+    /// Simulations begun in this stage.
     spent: usize,
+    /// Simulations that came with the subtree.
+    inherited: usize,
     in_flight: usize,
     reuse_subtree: bool,
     /// Whether a finished episode is followed by another, to use up a time limit.
@@ -33,6 +35,7 @@ impl Stages {
             choices,
             budget: settings.budget.unwrap_or(DEFAULT_BUDGET),
             spent: 0,
+            inherited: 0,
             in_flight: settings.in_flight.unwrap_or(Settings::MCTS_IN_FLIGHT),
             reuse_subtree: settings.reuse_subtree,
             repeats: settings.budget.is_none() && settings.time_limit.is_some(),
@@ -42,7 +45,14 @@ impl Stages {
 
     /// A stage outlasts its budget until it has an action to take.
     fn is_over<A: Copy>(&self, tree: &Tree<A>) -> bool {
-        self.spent >= self.budget && tree[tree.root()].children().next().is_some()
+        let root = &tree[tree.root()];
+        // Inherited simulations say nothing of the actions that they never tried.
+        let inherited = if root.edges.len() == self.choices {
+            self.inherited
+        } else {
+            0
+        };
+        self.spent + inherited >= self.budget && root.children().next().is_some()
     }
 }
 
@@ -56,7 +66,9 @@ impl<A: Copy> Strategy<A> for Stages {
     }
 
     fn remaining(&self, _: &Tree<A>) -> usize {
-        self.budget.saturating_sub(self.spent).max(1)
+        self.budget
+            .saturating_sub(self.spent + self.inherited)
+            .max(1)
     }
 
     fn expand(&mut self, tree: &Tree<A>, id: NodeId, rng: &mut SearchRng) -> Option<usize> {
@@ -93,7 +105,7 @@ impl<A: Copy> Strategy<A> for Stages {
         if self.saturated {
             return Decision::Stop(StopReason::Saturated);
         } else if root.terminal && self.repeats {
-            (self.budget, self.spent) = (self.budget.saturating_mul(2), 0);
+            (self.budget, self.spent, self.inherited) = (self.budget.saturating_mul(2), 0, 0);
             return Decision::Commit {
                 node: NodeId::START,
                 keep_subtree: false,
@@ -107,7 +119,8 @@ impl<A: Copy> Strategy<A> for Stages {
         let Some(node) = root.children().max_by(|a, b| mean(a).total_cmp(&mean(b))) else {
             return Decision::Continue;
         };
-        self.spent = if self.reuse_subtree {
+        self.spent = 0;
+        self.inherited = if self.reuse_subtree {
             tree[node].returns.visits + tree[node].idle_visits
         } else {
             0
