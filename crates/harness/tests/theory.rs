@@ -1,6 +1,6 @@
 //! Results are checked, and the checks can fail.
 
-use geb_gen::SizedGenerator;
+use geb_gen::{PaperGenerator, SizedGenerator};
 use geb_harness::theory::{CheckError, Outcome, Theory};
 use geb_lang::{Domain, Term};
 use geb_plan::{Control, Planner, Planners, Settings, Sweep, Terms};
@@ -95,4 +95,20 @@ fn a_wrong_plan_is_caught() {
     let (theory, term, mut outcome) = swept("math", "(+ (* x 0) y)");
     outcome.plan.steps.clear();
     assert_eq!(theory.check(&term, &outcome), Err(CheckError::NotDerived));
+}
+
+#[test]
+fn the_papers_figures_are_reproduced() {
+    let cost = |domain, seed, planner| {
+        let theory = Theory::new(Domain::built_in(domain).unwrap());
+        let generator = PaperGenerator::new(theory.domain(), 5).unwrap();
+        let term = generator.term(seed).unwrap();
+        let planners = Planners::default();
+        let (planner, problem) = (planners.get(planner).unwrap(), theory.problem(&term));
+        let outcome = planner.plan(&problem, &Settings::default(), &Control::default());
+        outcome.unwrap().cost
+    };
+    assert_eq!(cost("math", 0, "sweep"), 169.0);
+    assert_eq!(cost("prop", 5, "sweep"), 49.0);
+    assert_eq!(cost("prop", 5, "mcts"), 1.0);
 }

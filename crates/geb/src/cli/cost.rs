@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use geb_extract::Registry;
+use geb_harness::stoppable_extractors;
 use geb_harness::theory::{CostModel, Theory};
 use geb_lang::Domain;
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,7 @@ impl CostArgs {
             (CostModel::Tree, None | Some("greedy")) => return Ok(Theory::new(domain)),
             (_, name) => name.unwrap_or("best"),
         };
-        let extractor = Registry::default().get(name).map_err(Error::bad_input)?;
+        let extractor = stoppable_extractors().get(name).map_err(Error::bad_input)?;
         Ok(Theory::new(domain).with_extractor(self.model, extractor))
     }
 

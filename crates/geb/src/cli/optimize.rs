@@ -158,9 +158,11 @@ impl Job<'_> {
         if options.artifacts.need_search_recorded() {
             control = control.recording_search();
         }
-        let outcome = search
-            .planner()
-            .plan(&theory.problem(term), &settings, &control)?;
+        let outcome = search.planner().plan(
+            &theory.problem_within(term, settings.time_limit),
+            &settings,
+            &control,
+        )?;
         theory.check_answer(term, &outcome)?;
         let result = outcome.terms.term(0);
         let explained = options

@@ -159,9 +159,11 @@ impl Kind for Planning {
                     theory = theory.with_extractor(*model, extractor);
                 }
                 let check = |outcome: &_| Ok(theory.check(&term, outcome)?);
-                let mut measurement =
-                    self.planners
-                        .measure(&method, &theory.problem(&term), check)?;
+                let mut measurement = self.planners.measure(
+                    &method,
+                    &theory.problem_within(&term, method.settings.time_limit),
+                    check,
+                )?;
                 // The planner's own figure is for an e-graph in which constants have already folded.
                 measurement.cells.insert(
                     "initial_cost".to_owned(),

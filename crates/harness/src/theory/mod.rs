@@ -19,13 +19,14 @@ mod objective;
 mod proving;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 pub use check::CheckError;
 use geb_extract::Extractor;
 use geb_lang::{Analysis, Contradiction, Domain, EGraph, Node, Operators, Term, node_cost};
 use geb_plan::{MergeRoots, NodeCost, Rules};
-use objective::ByExtractor;
 pub use objective::CostModel;
+use objective::{ByExtractor, Clock};
 pub use proving::{Identity, Proving};
 
 /// A problem in any domain.
@@ -56,7 +57,11 @@ impl Theory {
     /// Rewards the planner with the cost of what `extractor` finds.
     pub fn with_extractor(self, model: CostModel, extractor: Arc<dyn Extractor>) -> Self {
         Self {
-            extraction: Some(ByExtractor { model, extractor }),
+            extraction: Some(ByExtractor {
+                model,
+                extractor,
+                clock: None,
+            }),
             ..self
         }
     }
@@ -73,6 +78,21 @@ impl Theory {
             self.rules.clone(),
             self.domain.analysis(term),
         )
+    }
+
+    /// As [`problem`](Self::problem), for a run that starts now: its extractor keeps the time limit too.
+    pub fn problem_within(&self, term: &Term, time_limit: Option<Duration>) -> Problem {
+        let clock = time_limit.map(|limit| Clock {
+            began: Instant::now(),
+            limit,
+        });
+        match self.extraction.clone() {
+            Some(extraction) => self.problem(term).with_objective(ByExtractor {
+                clock,
+                ..extraction
+            }),
+            None => self.problem(term),
+        }
     }
 
     /// The problem of proving two terms equal. `right` must have been read beside `left`.

@@ -1,8 +1,11 @@
 //! Rewriting an egg e-graph under a hard node limit.
 
 mod egg_clock;
+mod fingerprint;
 mod index;
 mod matcher;
+mod matches;
+mod restart;
 mod rule_step;
 mod rules;
 mod shape;
@@ -11,8 +14,8 @@ mod stock_egg;
 
 pub(crate) use egg_clock::untimed;
 pub(crate) use index::Index;
+pub(crate) use matches::{Applied, Match};
 pub(crate) use rule_step::Overflow;
 pub use rules::Rules;
 pub(crate) use shape::{Part, Presence};
 pub use state::State;
-pub(crate) use state::{Applied, Match};

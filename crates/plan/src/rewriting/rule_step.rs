@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use egg::Id;
 
 use super::index::Index;
+use super::matches::{Match, extent};
 use super::shape::{Presence, Shape};
-use super::state::{Match, extent};
 use crate::{PlanAnalysis, PlanLanguage, Problem, State, Transition};
 
 /// Bounds on the work of one step, for each node of the limit. They leave no stragglers.

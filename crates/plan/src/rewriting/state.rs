@@ -1,18 +1,12 @@
-//! An e-graph being built, and the one place where matches are applied to it.
+//! An e-graph being built.
 
-use std::borrow::Cow;
-use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, OnceLock};
 
-use egg::{EGraph, Id, SearchMatches, Subst};
-use rustc_hash::FxBuildHasher;
+use egg::{EGraph, Id};
 
 use super::index::Index;
 use super::untimed;
-use crate::{Extraction, Measures, PlanAnalysis, PlanLanguage, Problem, RuleUse, Rules, Terms};
-
-/// The most matches at one class that a searcher is asked for, to confirm some of them.
-const CONFIRMED_PER_CLASS: usize = 10_000;
+use crate::{Extraction, Measures, PlanAnalysis, PlanLanguage, Problem, RuleUse};
 
 /// A rebuilt e-graph with its roots, and the tally of what built it.
 #[derive(Clone, Debug)]
@@ -27,27 +21,6 @@ pub struct State<L: PlanLanguage, N: PlanAnalysis<L>> {
     fault: Option<String>,
     /// Built on demand, and shared by all copies until their e-graph changes.
     pub(super) index: Arc<OnceLock<Index>>,
-}
-
-/// A match that is waiting to be applied.
-#[derive(Clone)]
-pub(crate) struct Match {
-    pub rule: usize,
-    pub class: Id,
-    pub subst: Subst,
-}
-
-/// What applying some matches did.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Applied {
-    pub changed: bool,
-    /// The limit stopped it.
-    pub full: bool,
-}
-
-/// The ids ever made and the classes left. Adding a node or merging two classes changes it.
-pub(super) fn extent<L: PlanLanguage, N: PlanAnalysis<L>>(egraph: &EGraph<L, N>) -> (usize, usize) {
-    (egraph.nodes().len(), egraph.number_of_classes())
 }
 
 impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
@@ -111,36 +84,6 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         problem.objective().extract(&self.egraph, &self.roots)
     }
 
-    /// Replaces the e-graph by a fresh one that holds only the best terms.
-    pub fn restart(&mut self, problem: &Problem<L, N>) {
-        self.start_from(problem, &self.extract(problem).terms);
-    }
-
-    /// Replaces the e-graph by the input's, with the best terms merged into its roots. If the two
-    /// do not fit in `node_limit` together, nothing happens.
-    pub fn rejoin(&mut self, problem: &Problem<L, N>, node_limit: usize) {
-        let best = self.extract(problem).terms;
-        if let Ok(input) = problem.start(node_limit.saturating_sub(best.nodes.len())) {
-            let (mut egraph, roots) = input.into_egraph();
-            for (&root, best) in roots.iter().zip(best.add_to(&mut egraph)) {
-                egraph.union(root, best);
-            }
-            self.replace(problem, egraph, roots);
-        }
-    }
-
-    pub(crate) fn of_terms(problem: &Problem<L, N>, terms: &Terms<L>) -> Self {
-        let mut egraph = problem.base();
-        let roots = terms.add_to(&mut egraph);
-        Self::new(problem, egraph, roots)
-    }
-
-    pub(crate) fn start_from(&mut self, problem: &Problem<L, N>, terms: &Terms<L>) {
-        let mut egraph = problem.base();
-        let roots = terms.add_to(&mut egraph);
-        self.replace(problem, egraph, roots);
-    }
-
     /// Frees the e-graph of a state of which only the tally is still wanted.
     pub(crate) fn forget_egraph(&mut self, problem: &Problem<L, N>) {
         self.replace(problem, problem.base(), Vec::new());
@@ -189,126 +132,6 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         if self.fault.is_none() {
             self.fault = problem.fault_in(&self.egraph);
         }
-    }
-
-    /// Applies matches one at a time until the e-graph holds more than `node_limit` nodes, and rebuilds.
-    pub(crate) fn apply(
-        &mut self,
-        problem: &Problem<L, N>,
-        matches: impl IntoIterator<Item = Match>,
-        node_limit: usize,
-    ) -> Applied {
-        let rewrites = problem.rules().rewrites();
-
-        // egg never reuses an id, so each new one is one more live node until the next rebuild.
-        let dead_ids = self.egraph.nodes().len().saturating_sub(self.live_nodes);
-        let mut applied = Applied::default();
-        let mut used = vec![false; rewrites.len()];
-        let mut one = [SearchMatches {
-            eclass: Id::from(0),
-            substs: vec![Subst::default()],
-            ast: None,
-        }];
-        for Match { rule, class, subst } in matches {
-            let before = extent(&self.egraph);
-            if before.0 - dead_ids > node_limit {
-                applied.full = true;
-                break;
-            }
-            self.work += 16;
-            let rewrite = &rewrites[rule];
-            let pattern = rewrite.searcher.get_pattern_ast();
-            (one[0].eclass, one[0].substs[0]) = (class, subst);
-            one[0].ast = pattern.map(Cow::Borrowed);
-            let reported = !rewrite.apply(&mut self.egraph, &one).is_empty();
-            // A multi-pattern reports a change whether or not it made one.
-            if extent(&self.egraph) != before || (reported && pattern.is_some()) {
-                applied.changed = true;
-                self.rule_uses[rule].instances += 1;
-                self.rule_uses[rule].steps += u64::from(!std::mem::replace(&mut used[rule], true));
-            }
-        }
-        self.peak_nodes = self.peak_nodes.max(self.egraph.nodes().len() - dead_ids);
-        if applied.changed || !self.egraph.clean {
-            self.rebuild(problem);
-        }
-        applied
-    }
-
-    /// Keeps the matches that their rule's own searcher also finds.
-    pub(crate) fn confirm<T>(
-        &self,
-        rules: &Rules<L, N>,
-        matches: &mut Vec<T>,
-        of: fn(&T) -> &Match,
-    ) {
-        if !rules.need_confirming(&self.egraph) {
-            return;
-        }
-        let mut order: Vec<usize> = (0..matches.len()).collect();
-        let place = |at: usize| (of(&matches[at]).rule, of(&matches[at]).class);
-        order.sort_unstable_by_key(|&at| place(at));
-        let mut confirmed = vec![true; matches.len()];
-
-        for alike in order.chunk_by(|&a, &b| place(a) == place(b)) {
-            let (rule, class) = place(alike[0]);
-            let Some(shape) = rules.shape(rule) else {
-                continue;
-            };
-            let searcher = &rules.rewrites()[rule].searcher;
-            let found = searcher.search_eclass_with_limit(&self.egraph, class, CONFIRMED_PER_CLASS);
-            let found = found.map(|found| found.substs).unwrap_or_default();
-            for &at in alike {
-                let wanted = &of(&matches[at]).subst;
-                confirmed[at] = found.iter().any(|subst| {
-                    shape
-                        .variables
-                        .iter()
-                        .all(|&(var, _)| subst.get(var) == wanted.get(var))
-                });
-            }
-        }
-        let mut confirmed = confirmed.into_iter();
-        matches.retain(|_| confirmed.next() == Some(true));
-    }
-
-    /// At most `limit` matches of a rule, by its own searcher, in the order of their classes.
-    pub(crate) fn search(&self, rules: &Rules<L, N>, rule: usize, limit: usize) -> Vec<Match> {
-        let mut found = rules.rewrites()[rule].search_with_limit(&self.egraph, limit);
-        found.sort_by_key(|found| found.eclass);
-        let each = |found: SearchMatches<L>| {
-            let class = found.eclass;
-            found
-                .substs
-                .into_iter()
-                .map(move |subst| Match { rule, class, subst })
-        };
-        found.into_iter().flat_map(each).collect()
-    }
-
-    /// A hash that is equal for e-graphs that differ only in their ids.
-    pub fn fingerprint(&self) -> u64 {
-        fn hash(value: impl Hash) -> u64 {
-            FxBuildHasher.hash_one(value)
-        }
-        let mut colours = vec![0u64; self.egraph.nodes().len()];
-        for _ in 0..2 {
-            let previous = colours.clone();
-            for class in self.egraph.classes() {
-                let colour = |node: &L| {
-                    let own = if node.is_leaf() {
-                        hash(node)
-                    } else {
-                        hash(node.discriminant())
-                    };
-                    node.fold(own, |sum, child| hash((sum, previous[usize::from(child)])))
-                };
-                colours[usize::from(class.id)] =
-                    class.iter().map(colour).fold(0, u64::wrapping_add);
-            }
-        }
-        let classes = colours.iter().filter(|&&colour| colour != 0).map(hash);
-        hash((self.live_nodes, classes.fold(0, u64::wrapping_add)))
     }
 
     /// The state's size and health, for the tree search.

@@ -87,6 +87,10 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
             Played::Faulty => return Transition::Ended,
             Played::Interrupted => return Transition::Interrupted,
         };
+        // An objective that watches the clock may have been cut short, and would not replay.
+        if !problem.objective().adds_up() && alarm.ringing().is_some() {
+            return Transition::Interrupted;
+        }
         // Cheaper trees can share less, and so need more nodes.
         let fits = problem.base_nodes() + new.nodes.len()
             <= node_limit.max(problem.base_nodes() + old.nodes.len());
