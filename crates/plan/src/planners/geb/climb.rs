@@ -1,6 +1,7 @@
 //! `geb`'s strategy: a main line of short stages from the best terms, and scouts beside it.
 
 use rand::Rng;
+use rustc_hash::FxHashMap;
 
 use super::allowance::Allowance;
 use super::scouts::{Scout, Scouts};
@@ -9,7 +10,7 @@ use crate::run::is_gain;
 use crate::search::{Decision, NodeId, Report, SearchRng, Strategy, Tree};
 use crate::{Ingredient, Round, Settings, StopReason, Transition};
 
-/// A stage ends at a gain or after this many rounds, and moves to the newest of its best terms.
+/// A stage ends at a gain or after this many rounds, and moves on to one of its best terms.
 const STAGE_ROUNDS: usize = 4;
 /// How often a node that has children is expanded again.
 const EXPAND_PROBABILITY: f64 = 0.3;
@@ -21,8 +22,10 @@ pub(super) struct Climb {
     kinds: usize,
     max_in_flight: usize,
     without: Option<Ingredient>,
-    /// The newest node of the least cost.
-    best: NodeId,
+    /// Of the nodes of least cost, the one that has drifted furthest.
+ best: NodeId,
+ /// The work of the rounds that lead to each node.
+ distances: FxHashMap<NodeId, f64>,
     best_cost: f64,
     /// The leaves in flight, oldest first.
     leaves: Vec<InFlight>,
@@ -61,6 +64,7 @@ impl Climb {
             max_in_flight: settings.in_flight.unwrap_or(Settings::GEB_IN_FLIGHT),
             without: settings.without,
             best: NodeId::START,
+distances: FxHashMap::default(),
             best_cost: initial_cost,
             leaves: Vec::new(),
             clock: 0.0,
@@ -72,7 +76,11 @@ impl Climb {
         }
     }
 
-    fn is_scouts_turn(&self, tree: &Tree<Round>) -> bool {
+    fn distance(&self, node: NodeId) -> f64 {
+ self.distances.get(&node).copied().unwrap_or(0.0)
+}
+
+fn is_scouts_turn(&self, tree: &Tree<Round>) -> bool {
         // Terms that saturate leave the main line nothing to do. Rules can be one-way, so the
         // run goes on until the input itself saturates.
         tree[self.best].terminal
@@ -167,9 +175,12 @@ impl Strategy<Round> for Climb {
                 self.stage_rounds += 1;
             }
         }
-        if let Some(child) = child.filter(|_| !is_gain(report.end_cost, self.best_cost)) {
-            self.best = child;
-        }
+        if let Some(child) = child {
+ let distance = self.distance(parent) + work;
+ self.distances.insert(child, distance);
+ let ties = !is_gain(report.end_cost, self.best_cost);
+ if gained || (ties && distance >= self.distance(self.best)) { self.best = child; }
+ }
         if gained {
             (self.best_cost, self.failures, self.stage_rounds) = (report.end_cost, 0, STAGE_ROUNDS);
             self.leaves.iter_mut().for_each(|leaf| leaf.outdated = true);
