@@ -23,9 +23,9 @@ pub(super) struct Climb {
     max_in_flight: usize,
     without: Option<Ingredient>,
     /// Of the nodes of least cost, the one that has drifted furthest.
- best: NodeId,
- /// The work of the rounds that lead to each node.
- distances: FxHashMap<NodeId, f64>,
+    best: NodeId,
+    /// The work of the rounds that lead to each node.
+    distances: FxHashMap<NodeId, f64>,
     best_cost: f64,
     /// The leaves in flight, oldest first.
     leaves: Vec<InFlight>,
@@ -33,7 +33,8 @@ pub(super) struct Climb {
     clock: f64,
     /// The scout whose leaf is being selected.
     sent: Option<Scout>,
-    main_work: f64,
+    /// The work of the main line's rounds that did not gain.
+    main_waste: f64,
     /// Rounds of the main line since the last gain.
     failures: usize,
     stage_rounds: usize,
@@ -64,12 +65,12 @@ impl Climb {
             max_in_flight: settings.in_flight.unwrap_or(Settings::GEB_IN_FLIGHT),
             without: settings.without,
             best: NodeId::START,
-distances: FxHashMap::default(),
+            distances: FxHashMap::default(),
             best_cost: initial_cost,
             leaves: Vec::new(),
             clock: 0.0,
             sent: None,
-            main_work: 0.0,
+            main_waste: 0.0,
             failures: 0,
             stage_rounds: 0,
             saturated: false,
@@ -77,16 +78,16 @@ distances: FxHashMap::default(),
     }
 
     fn distance(&self, node: NodeId) -> f64 {
- self.distances.get(&node).copied().unwrap_or(0.0)
-}
+        self.distances.get(&node).copied().unwrap_or(0.0)
+    }
 
-fn is_scouts_turn(&self, tree: &Tree<Round>) -> bool {
+    fn is_scouts_turn(&self, tree: &Tree<Round>) -> bool {
         // Terms that saturate leave the main line nothing to do. Rules can be one-way, so the
         // run goes on until the input itself saturates.
         tree[self.best].terminal
             || (self.without != Some(Ingredient::Scouts)
                 && self.failures > 0
-                && self.scouts.are_due(self.main_work))
+                && self.scouts.are_due(self.main_waste))
     }
 }
 
@@ -170,17 +171,19 @@ impl Strategy<Round> for Climb {
                 .returned(tree, scout, child.filter(|_| !gained), work),
             None => {
                 self.shares.settle(kind, work, gained);
-                self.main_work += work;
+                self.main_waste += if gained { 0.0 } else { work };
                 self.failures += 1;
                 self.stage_rounds += 1;
             }
         }
         if let Some(child) = child {
- let distance = self.distance(parent) + work;
- self.distances.insert(child, distance);
- let ties = !is_gain(report.end_cost, self.best_cost);
- if gained || (ties && distance >= self.distance(self.best)) { self.best = child; }
- }
+            let distance = self.distance(parent) + work;
+            self.distances.insert(child, distance);
+            let ties = !is_gain(report.end_cost, self.best_cost);
+            if gained || (ties && distance >= self.distance(self.best)) {
+                self.best = child;
+            }
+        }
         if gained {
             (self.best_cost, self.failures, self.stage_rounds) = (report.end_cost, 0, STAGE_ROUNDS);
             self.leaves.iter_mut().for_each(|leaf| leaf.outdated = true);

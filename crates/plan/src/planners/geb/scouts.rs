@@ -12,7 +12,7 @@ use crate::Round;
 use crate::run::is_gain;
 use crate::search::{NodeId, SearchRng, Tree};
 
-/// The scouts' work, over the main line's.
+/// The scouts' work, over the main line's work without a gain.
 const WORK_RATIO: f64 = 0.8;
 /// How often a scout starts on the way to the best terms, and not at the input.
 const ON_THE_WAY: f64 = 0.3;
@@ -57,14 +57,14 @@ impl Scouts {
         }
     }
 
-    /// Whether it is a scout's turn, after the main line has had so much work.
-    pub fn are_due(&self, main_work: f64) -> bool {
+    /// Whether it is a scout's turn, after the main line has spent so much work in vain.
+    pub fn are_due(&self, main_waste: f64) -> bool {
         let kind = self
             .waiting
             .last()
             .map_or(self.next_kind(), |scout| scout.kind);
         self.in_flight < MAX_IN_FLIGHT
-            && self.work + OPTIMISM * self.offers[kind].price <= WORK_RATIO * main_work
+            && self.work + OPTIMISM * self.offers[kind].price <= WORK_RATIO * main_waste
     }
 
     pub fn send(&mut self, tree: &Tree<Round>, best: NodeId, rng: &mut SearchRng) -> Scout {

@@ -29,7 +29,7 @@ impl Offer {
         let whole_term = round.focus.is_none();
         let price = WORK_PER_NODE * round.nodes_grown(input_nodes) as f64;
         // Larger rounds find more for their price.
-        let weight = price.sqrt() * if whole_term { 1.0 } else { FOCUS_WEIGHT };
+        let weight = price.powf(0.75) * if whole_term { 1.0 } else { FOCUS_WEIGHT };
         Self {
             price,
             weight: if price <= patience { weight } else { 0.0 },
@@ -95,10 +95,7 @@ impl Shares {
         let share = &mut self.0[kind];
         share.in_flight -= 1;
         share.price += (work - share.price) / 4.0;
-        share.wasted = if gained {
-            share.wasted * REMEMBERED
-        } else {
-            share.wasted + work
-        };
+        // A gain is charged too, or a kind with endless tiny gains would keep every turn.
+        share.wasted = (share.wasted + work) * if gained { REMEMBERED } else { 1.0 };
     }
 }
