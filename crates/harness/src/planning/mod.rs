@@ -161,7 +161,7 @@ impl Kind for Planning {
                 let check = |outcome: &_| Ok(theory.check(&term, outcome)?);
                 let mut measurement = self.planners.measure(
                     &method,
-                    &theory.problem_within(&term, method.settings.time_limit),
+                    &theory.problem_within(&term, method.choice.settings.time_limit),
                     check,
                 )?;
                 // The planner's own figure is for an e-graph in which constants have already folded.
