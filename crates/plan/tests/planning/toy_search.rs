@@ -160,7 +160,7 @@ fn reuse_and_merging_each_save_simulations() {
         let settings = Settings {
             reuse_subtree,
             merge_states,
-            ..Settings::default()
+            ..Settings::paper()
         };
         let found = search(
             &Digits {

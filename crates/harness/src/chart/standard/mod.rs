@@ -1,6 +1,6 @@
 //! The charts that most kinds of benchmark want, built from runs. In every metric, less is better.
 //!
-//! Each comes with its note. Give it a name and a title with [`Chart::named`].
+//! Each comes with its note. Give it a name and a title with [`Chart::named`](super::Chart::named).
 
 mod inputs;
 mod sweeps;
