@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use egg::{EGraph, Id, SearchMatches, Subst};
+use rustc_hash::FxHashMap;
 
 use crate::{PlanAnalysis, PlanLanguage, Problem, Rules, State};
 
@@ -98,14 +99,23 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
             let searcher = &rules.rewrites()[rule].searcher;
             let found = searcher.search_eclass_with_limit(&self.egraph, class, CONFIRMED_PER_CLASS);
             let found = found.map(|found| found.substs).unwrap_or_default();
+            // A class can have thousands of matches, so the two lists meet through a hash table.
+            let mut wanted = FxHashMap::default();
             for &at in alike {
-                let wanted = &of(&matches[at]).subst;
-                confirmed[at] = found.iter().any(|subst| {
-                    shape
-                        .variables
-                        .iter()
-                        .all(|&(var, _)| subst.get(var) == wanted.get(var))
-                });
+                confirmed[at] = false;
+                wanted.insert(&of(&matches[at]).subst, at);
+            }
+            for subst in &found {
+                // The same bindings in our order of variables, since a `Subst` compares by order.
+                let mut ordered = Subst::with_capacity(shape.variables.len());
+                for &(var, _) in &shape.variables {
+                    if let Some(&id) = subst.get(var) {
+                        ordered.insert(var, id);
+                    }
+                }
+                if let Some(&at) = wanted.get(&ordered) {
+                    confirmed[at] = true;
+                }
             }
         }
         let mut confirmed = confirmed.into_iter();
