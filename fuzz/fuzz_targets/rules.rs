@@ -17,7 +17,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let Some(term) = domain
         .terms()
         .last()
-        .cloned()
         .or_else(|| domain.parse_term("term", term).ok())
     else {
         return;

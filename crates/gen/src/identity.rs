@@ -11,6 +11,9 @@ const MAX_GROWTH: f64 = 2.0;
 /// Nor does it fall below this multiple, where little would be left to prove.
 const MAX_SHRINKAGE: f64 = 0.5;
 
+/// With no unions, an e-graph is a table of terms. The ids of one expression's are its own.
+type Terms = egg::EGraph<Node, ()>;
+
 struct Move {
     left: Pattern<Node>,
     right: Pattern<Node>,
@@ -32,9 +35,12 @@ pub fn rewritten(domain: &Domain, term: &Term, steps: usize, seed: u64) -> Term 
     let mut expr = term.expr.clone();
     for _ in 0..steps {
         moves.shuffle(random);
+        let mut terms = Terms::default();
+        terms.add_expr(&expr);
+        terms.rebuild();
         let mut results = moves
             .iter()
-            .filter_map(|rule| rule.apply_somewhere(&expr, random));
+            .filter_map(|rule| rule.apply_somewhere(&expr, &terms, random));
         let Some(next) = results.find(|next| sizes.contains(&tree_size(next))) else {
             break;
         };
@@ -48,14 +54,11 @@ pub fn rewritten(domain: &Domain, term: &Term, steps: usize, seed: u64) -> Term 
 
 impl Move {
     /// Rewrites every occurrence of one matching subterm.
-    fn apply_somewhere(&self, expr: &Expr, random: &mut impl Rng) -> Option<Expr> {
-        // With no unions, an e-graph is a table of terms, whose ids here are the expression's own.
-        let mut terms = egg::EGraph::<Node, ()>::default();
-        terms.add_expr(expr);
-        terms.rebuild();
-        let mut matches = self.left.search(&terms);
+    fn apply_somewhere(&self, expr: &Expr, terms: &Terms, random: &mut impl Rng) -> Option<Expr> {
+        let mut matches = self.left.search(terms);
         matches.sort_unstable_by_key(|found| found.eclass);
         let found = matches.choose(random)?;
+        let mut terms = terms.clone();
         let replacement = terms.add_instantiation(&self.right.ast, &found.substs[0]);
 
         let mut ids: Vec<Id> = Vec::with_capacity(expr.len());

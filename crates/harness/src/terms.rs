@@ -123,15 +123,8 @@ impl TermInput {
                     }
                 }
             }
-            (None, None, None, None) if !domain.terms().is_empty() => {
-                inputs.extend(
-                    domain
-                        .terms()
-                        .iter()
-                        .take(count as usize)
-                        .cloned()
-                        .map(input),
-                );
+            (None, None, None, None) if domain.terms().len() > 0 => {
+                inputs.extend(domain.terms().take(count as usize).map(input));
             }
             _ => {
                 return Err(fields.error(

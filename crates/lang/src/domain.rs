@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use crate::arena::Copier;
 use crate::proof::Recorder;
 use crate::read::{self, RuleFile};
 use crate::semantics::Semantics;
@@ -26,7 +27,10 @@ pub struct Domain(Arc<Inner>);
 struct Inner {
     name: String,
     file: RuleFile,
+    /// Of the file's own operators, so that each term resolves only those that it adds.
+    semantics: Semantics,
     rewrites: OnceLock<Vec<Rewrite>>,
+    recording_rewrites: OnceLock<Vec<Rewrite>>,
     is_boolean: OnceLock<bool>,
 }
 
@@ -58,10 +62,13 @@ impl Domain {
     }
 
     fn read(name: &str, input: impl BufRead) -> Result<Self, ReadError> {
+        let file = read::rule_file(name, input)?;
         Ok(Self(Arc::new(Inner {
             name: name.to_owned(),
-            file: read::rule_file(name, input)?,
+            semantics: Semantics::new(&file.declarations, &file.operators),
+            file,
             rewrites: OnceLock::new(),
+            recording_rewrites: OnceLock::new(),
             is_boolean: OnceLock::new(),
         })))
     }
@@ -116,9 +123,14 @@ impl Domain {
         &self.0.file.leaves
     }
 
-    /// The terms that the rule file itself holds, as an egglog file does.
-    pub fn terms(&self) -> &[Term] {
-        &self.0.file.terms
+    /// The terms that the rule file itself holds, as an egglog file does. Each is built when it is
+    /// asked for, because a term holds a copy of every `let` that it uses.
+    pub fn terms(&self) -> impl ExactSizeIterator<Item = Term> + use<> {
+        let (domain, mut copier) = (self.clone(), Copier::default());
+        (0..self.file().terms.len()).map(move |index| {
+            let terms = &domain.file().terms;
+            terms.build(index, domain.operators(), &mut copier)
+        })
     }
 
     /// Whether terms are matrices, whose shapes must fit.
@@ -167,13 +179,14 @@ impl Domain {
 
     /// An analysis and rewrites that build the same e-graphs as the plain ones, and log why.
     pub fn recording(&self, term: &Term, recorder: &Recorder) -> (Analysis, Vec<Rewrite>) {
-        let rules = self.rules().iter().enumerate();
-        (
-            Analysis::new(self.semantics(&term.operators), Some(recorder.clone())),
+        let rewrites = self.0.recording_rewrites.get_or_init(|| {
+            let rules = self.rules().iter().enumerate();
             rules
                 .map(|(index, rule)| rule.rewrite(Some(index)))
-                .collect(),
-        )
+                .collect()
+        });
+        let analysis = Analysis::new(self.semantics(&term.operators), Some(recorder.clone()));
+        (analysis, rewrites.clone())
     }
 
     /// Whether every node of a problem with these operators costs one.
@@ -204,7 +217,8 @@ impl Domain {
     }
 
     pub(crate) fn semantics(&self, operators: &Operators) -> Semantics {
-        Semantics::new(&self.0.file.declarations, operators)
+        let shared = self.0.semantics.clone();
+        shared.extended(&self.0.file.declarations, operators)
     }
 
     pub(crate) fn file(&self) -> &RuleFile {

@@ -16,6 +16,7 @@
 //! ```
 
 mod analysis;
+mod arena;
 mod domain;
 mod function;
 pub mod limits;

@@ -78,6 +78,15 @@ pub(crate) fn print(value: &BigRational) -> String {
     }
 }
 
+/// With a point or an exponent, as a language that tells `1.0` from `1` needs it.
+pub(crate) fn print_float(value: &BigRational) -> String {
+    match decimal(value) {
+        Some(decimal) if decimal.contains(['.', 'e']) => decimal,
+        Some(whole) => whole + ".0",
+        None => value.to_string(),
+    }
+}
+
 fn decimal(value: &BigRational) -> Option<String> {
     let twos = value.denom().trailing_zeros()? as u32;
     let mut rest = value.denom() >> twos;

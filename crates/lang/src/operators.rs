@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A name at one arity, as a position in [`Operators`]. A variable of a term has arity zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,6 +44,8 @@ pub struct Operators {
 struct Table {
     operators: Vec<Operator>,
     by_name: FxHashMap<Arc<str>, Vec<Op>>,
+    /// The operands, by position, that egglog declares as `f64`.
+    floats: FxHashSet<(Op, usize)>,
 }
 
 impl Operators {
@@ -91,6 +93,15 @@ impl Operators {
             self.own.operators.push(Operator { name, arity });
             op
         })
+    }
+
+    pub(crate) fn mark_float(&mut self, op: Op, operand: usize) {
+        self.own.floats.insert((op, operand));
+    }
+
+    /// Whether a number must be written as a float to be this operand. For a shared table.
+    pub(crate) fn is_float(&self, op: Op, operand: usize) -> bool {
+        self.shared.floats.contains(&(op, operand))
     }
 
     /// The same numbering, made cheap to clone. For a table that shares nothing yet.

@@ -2,12 +2,15 @@
 
 use std::borrow::Cow;
 
-use egg::{ENodeOrVar, Id, Language, PatternAst};
+use egg::{ENodeOrVar, Language, PatternAst};
 
 use crate::{Node, Operators, canonical, number, tree_size};
 
 /// A larger tree prints with `let`, if it has a subterm to share.
 pub(crate) const MAX_PLAIN_SIZE: f64 = 100_000.0;
+
+/// The parent of a node, and which of its operands the node is. `None` at the root.
+type Place<'a, L> = Option<(&'a L, usize)>;
 
 impl Operators {
     /// An expression as text that reads back as the same term.
@@ -20,7 +23,7 @@ impl Operators {
             &mut text,
             expr,
             expr.len() - 1,
-            |node| self.label(node),
+            |node, place| self.label_at(node, place),
             |_| None,
         );
         text
@@ -38,7 +41,7 @@ impl Operators {
             .map(|n| format!("${n}"))
             .filter(|name| self.named(name).next().is_none());
         let mut names: Vec<Option<String>> = vec![None; expr.len()];
-        let label = |node: &Node| self.label(node);
+        let label = |node: &Node, place: Place<Node>| self.label_at(node, place);
         let mut text = String::new();
         for (index, node) in expr.iter().enumerate() {
             if uses[index] > 1 && !node.is_leaf() {
@@ -67,7 +70,7 @@ impl Operators {
 
     /// One side of a rule as text.
     pub fn print_pattern(&self, pattern: &PatternAst<Node>) -> String {
-        let label = |node: &ENodeOrVar<Node>| match node {
+        let label = |node: &ENodeOrVar<Node>, _: Place<_>| match node {
             ENodeOrVar::ENode(node) => self.label(node),
             ENodeOrVar::Var(variable) => variable.to_string().into(),
         };
@@ -86,17 +89,28 @@ impl Operators {
             number::print(&node.as_number().unwrap_or_default()).into()
         }
     }
+
+    fn label_at(&self, node: &Node, place: Place<Node>) -> Cow<'_, str> {
+        if node.op().is_none()
+            && let Some((parent, operand)) = place
+            && parent.op().is_some_and(|op| self.is_float(op, operand))
+        {
+            return number::print_float(&node.as_number().unwrap_or_default()).into();
+        }
+        self.label(node)
+    }
 }
 
 fn write_tree<'a, 'b, L: Language>(
     text: &mut String,
     nodes: &[L],
     root: usize,
-    label: impl Fn(&L) -> Cow<'a, str>,
+    label: impl Fn(&L, Place<L>) -> Cow<'a, str>,
     bound_name: impl Fn(usize) -> Option<&'b str>,
 ) {
-    let mut open: Vec<std::slice::Iter<Id>> = Vec::new();
-    let mut index = root;
+    // Each open bracket's node, and how many of its operands have begun.
+    let mut open: Vec<(&L, usize)> = Vec::new();
+    let (mut index, mut place) = (root, None);
     loop {
         let node = &nodes[index];
         if let Some(name) = bound_name(index) {
@@ -104,16 +118,17 @@ fn write_tree<'a, 'b, L: Language>(
         } else {
             if !node.is_leaf() {
                 text.push('(');
-                open.push(node.children().iter());
+                open.push((node, 0));
             }
-            text.push_str(&label(node));
+            text.push_str(&label(node, place));
         }
-        index = loop {
-            let Some(operands) = open.last_mut() else {
+        (index, place) = loop {
+            let Some((parent, begun)) = open.last_mut() else {
                 return;
             };
-            if let Some(&operand) = operands.next() {
-                break operand.into();
+            if let Some(&operand) = parent.children().get(*begun) {
+                *begun += 1;
+                break (operand.into(), Some((*parent, *begun - 1)));
             }
             text.push(')');
             open.pop();

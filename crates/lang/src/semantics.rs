@@ -34,7 +34,7 @@ pub(crate) enum Meaning {
 }
 
 /// [`Declarations`] resolved for one problem's operators.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Semantics {
     costs: Vec<f64>,
     number_cost: f64,
@@ -100,6 +100,11 @@ impl Declarations {
         costs.chain(meanings).chain(switches.into_iter().flatten())
     }
 
+    fn usual_cost(&self) -> f64 {
+        self.default_cost
+            .unwrap_or(if self.matrices { 0.0 } else { 1.0 })
+    }
+
     pub fn folds(&self) -> bool {
         let mut meanings = self.meanings.0.values().flatten();
         self.fold_all || meanings.any(|(_, meaning)| matches!(meaning, Meaning::Folds(_)))
@@ -120,22 +125,24 @@ impl Declarations {
 
 impl Semantics {
     pub fn new(declarations: &Declarations, operators: &Operators) -> Self {
-        let usual = if declarations.matrices { 0.0 } else { 1.0 };
-        let default = declarations.default_cost.unwrap_or(usual);
-        let (costs, meanings) = operators
-            .iter()
-            .map(|(_, operator)| {
-                (
-                    declarations.costs.get(operator).unwrap_or(default),
-                    declarations.meaning(operator),
-                )
-            })
-            .unzip();
-        Self {
-            costs,
-            number_cost: declarations.number_cost.unwrap_or(default),
-            meanings,
+        let none = Self {
+            costs: Vec::new(),
+            number_cost: declarations
+                .number_cost
+                .unwrap_or(declarations.usual_cost()),
+            meanings: Vec::new(),
+        };
+        none.extended(declarations, operators)
+    }
+
+    /// The semantics of a table that begins with this one's operators.
+    pub fn extended(mut self, declarations: &Declarations, operators: &Operators) -> Self {
+        for (_, operator) in operators.iter().skip(self.costs.len()) {
+            let cost = declarations.costs.get(operator);
+            self.costs.push(cost.unwrap_or(declarations.usual_cost()));
+            self.meanings.push(declarations.meaning(operator));
         }
+        self
     }
 
     /// Whether every node costs one.

@@ -1,10 +1,10 @@
-//! Terms, and the hash-consed arena that they are built in.
+//! Terms and their sizes.
 
 use std::fmt;
 
-use egg::{Id, Language, RecExpr};
-use rustc_hash::FxHashMap;
+use egg::{Language, RecExpr};
 
+use crate::arena::{Arena, Copier};
 use crate::{Node, Operators};
 
 /// A term's nodes, children first and the root last. Equal subterms may be one node.
@@ -40,88 +40,27 @@ pub fn tree_size<L: Language>(expr: &[L]) -> f64 {
     tree_cost(expr, |_| 1.0)
 }
 
-pub(crate) fn tree_cost<L: Language>(expr: &[L], mut node_cost: impl FnMut(&L) -> f64) -> f64 {
+pub(crate) fn tree_cost<L: Language>(expr: &[L], node_cost: impl FnMut(&L) -> f64) -> f64 {
+    subtree_costs(expr, node_cost).pop().unwrap_or(0.0)
+}
+
+/// The tree cost of the subterm at each node.
+pub(crate) fn subtree_costs<L: Language>(
+    expr: &[L],
+    mut node_cost: impl FnMut(&L) -> f64,
+) -> Vec<f64> {
     let mut costs: Vec<f64> = Vec::with_capacity(expr.len());
     for node in expr {
         costs.push(node.fold(node_cost(node), |sum, child| {
             sum + costs[usize::from(child)]
         }));
     }
-    costs.last().copied().unwrap_or(0.0)
-}
-
-/// Passes each node to `add`, with the ids that it gave the node's children, and returns the root's.
-pub(crate) fn add_each<L: Language>(expr: &[L], mut add: impl FnMut(L) -> Id) -> Id {
-    let mut ids = Vec::with_capacity(expr.len());
-    for node in expr {
-        ids.push(add(node
-            .clone()
-            .map_children(|child| ids[usize::from(child)])));
-    }
-    ids[expr.len() - 1]
+    costs
 }
 
 /// The same term with each distinct subterm once, in the order of a left-to-right walk.
 pub fn canonical(expr: &[Node]) -> Expr {
     let mut arena = Arena::default();
     let root = arena.add_expr(expr);
-    arena.expr(root)
-}
-
-/// Terms that share their subterms, so that two are equal exactly when their ids are.
-#[derive(Clone, Debug)]
-pub(crate) struct Arena<L> {
-    nodes: Vec<L>,
-    ids: FxHashMap<L, Id>,
-}
-
-impl<L> Default for Arena<L> {
-    fn default() -> Self {
-        Self {
-            nodes: Vec::new(),
-            ids: FxHashMap::default(),
-        }
-    }
-}
-
-impl<L: Language> Arena<L> {
-    pub fn add(&mut self, node: L) -> Id {
-        *self.ids.entry(node).or_insert_with_key(|node| {
-            self.nodes.push(node.clone());
-            Id::from(self.nodes.len() - 1)
-        })
-    }
-
-    /// Adds every node of an expression, and returns the root.
-    pub fn add_expr(&mut self, expr: &[L]) -> Id {
-        add_each(expr, |node| self.add(node))
-    }
-
-    pub fn nodes(&self) -> &[L] {
-        &self.nodes
-    }
-
-    pub fn node(&self, id: Id) -> &L {
-        &self.nodes[usize::from(id)]
-    }
-
-    /// One term by itself, in the order of a left-to-right walk.
-    pub fn expr(&self, root: Id) -> RecExpr<L> {
-        let mut places: FxHashMap<Id, Id> = FxHashMap::default();
-        let mut nodes = Vec::new();
-        let mut stack = vec![(root, 0)];
-        while let Some((id, next_child)) = stack.pop() {
-            let node = self.node(id);
-            if let Some(&child) = node.children().get(next_child) {
-                stack.push((id, next_child + 1));
-                if !places.contains_key(&child) {
-                    stack.push((child, 0));
-                }
-            } else {
-                nodes.push(node.clone().map_children(|child| places[&child]));
-                places.insert(id, Id::from(nodes.len() - 1));
-            }
-        }
-        nodes.into()
-    }
+    Copier::default().copy(arena.nodes(), root)
 }

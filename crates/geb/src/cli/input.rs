@@ -56,7 +56,15 @@ impl TermsArgs {
         Ok(Some(match (&self.expr, self.path()) {
             (Some(text), _) => Box::new(std::iter::once(domain.parse_term("--expr", text))),
             (None, Some(path)) if path == Path::new("-") => standard_input(domain),
-            (None, Some(path)) => Box::new(domain.open_terms(path)?),
+            (None, Some(path)) => Box::new(domain.open_terms(path).map_err(|error| {
+                let is_term = path.to_string_lossy().starts_with('(');
+                let hint = if is_term {
+                    "; give a term with --expr"
+                } else {
+                    ""
+                };
+                Error::bad_input(format!("{error}{hint}"))
+            })?),
             (None, None) => return Ok(None),
         }))
     }
@@ -65,9 +73,7 @@ impl TermsArgs {
     pub fn open(&self, domain: &Domain) -> Result<Terms> {
         match self.named(domain)? {
             Some(terms) => Ok(terms),
-            None if !domain.terms().is_empty() => {
-                Ok(Box::new(Vec::from(domain.terms()).into_iter().map(Ok)))
-            }
+            None if domain.terms().len() > 0 => Ok(Box::new(domain.terms().map(Ok))),
             None if !io::stdin().is_terminal() => Ok(standard_input(domain)),
             None => Err(no_terms()),
         }

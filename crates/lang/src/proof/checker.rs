@@ -5,8 +5,8 @@ use std::fmt;
 use egg::{ENodeOrVar, Id, Language, PatternAst, Subst};
 
 use super::{Reason, Step};
+use crate::arena::Arena;
 use crate::semantics::Semantics;
-use crate::term::Arena;
 use crate::{Domain, Expr, Node, Operators, canonical};
 
 /// The first step that does not hold.
@@ -28,10 +28,13 @@ pub fn check(
 ) -> Result<(), BadStep> {
     let semantics = domain.semantics(operators);
     let mut term = from.clone();
+    let mut terms = Arena::default();
     let mut number = 0;
     for step in steps {
         number += 1;
-        check_step(domain, &semantics, &term, &step).map_err(|fault| BadStep { number, fault })?;
+        terms.clear();
+        check_step(domain, &semantics, &mut terms, &term, &step)
+            .map_err(|fault| BadStep { number, fault })?;
         term = step.term;
     }
     match canonical(&term) == canonical(to) {
@@ -46,10 +49,10 @@ pub fn check(
 fn check_step(
     domain: &Domain,
     semantics: &Semantics,
+    terms: &mut Arena<Node>,
     before: &Expr,
     step: &Step,
 ) -> Result<(), &'static str> {
-    let mut terms = Arena::default();
     let (mut left, mut right) = (terms.add_expr(before), terms.add_expr(&step.term));
     for &index in &step.position {
         let (mut old, new) = (terms.node(left).clone(), terms.node(right));
@@ -79,8 +82,8 @@ fn check_step(
     };
     let rule = domain.rules().get(index).ok_or("there is no such rule")?;
     let mut bound = Subst::default();
-    if !(matches(&terms, &rule.left, left, &mut bound)
-        && matches(&terms, &rule.right, right, &mut bound))
+    if !(matches(terms, &rule.left, left, &mut bound)
+        && matches(terms, &rule.right, right, &mut bound))
     {
         return Err("it is not an instance of its rule");
     }

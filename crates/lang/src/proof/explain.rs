@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::closure::Edge;
 use super::record::{Log, Reason, Recorder};
 use super::router::Router;
+use crate::arena::{Arena, Copier};
 use crate::limits::EXPLANATION_SIZE;
 use crate::print::MAX_PLAIN_SIZE;
-use crate::term::Arena;
 use crate::{Expr, Node};
 
 /// The most steps to build, those of lemmas included. It bounds the memory.
@@ -87,7 +87,8 @@ impl Recorder {
 impl Explanation {
     /// The steps, in order.
     pub fn steps(&self) -> impl ExactSizeIterator<Item = Step> {
-        self.links.iter().enumerate().map(|(index, link)| {
+        let mut copier = Copier::default();
+        self.links.iter().enumerate().map(move |(index, link)| {
             let before = index
                 .checked_sub(1)
                 .map_or(self.start, |index| self.links[index].term);
@@ -98,7 +99,7 @@ impl Explanation {
                     .difference(before, link.term)
                     .take(link.depth as usize)
                     .collect(),
-                term: self.terms.expr(link.term),
+                term: copier.copy(self.terms.nodes(), link.term),
             }
         })
     }

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use egg::{ENodeOrVar, Id, Language, PatternAst, Subst};
 
 use crate::analysis::{literal, witness};
-use crate::term::{Arena, add_each};
+use crate::arena::{Arena, add_each};
 use crate::{EGraph, Node, Rule};
 
 /// Why two terms are equal.

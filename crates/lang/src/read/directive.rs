@@ -4,6 +4,7 @@ use super::ReadError;
 use super::rule_file::{RuleFile, cost};
 use super::sexp::Sexp;
 use crate::function::Function;
+use crate::number;
 use crate::semantics::{Declarations, Meaning};
 
 pub(super) fn is_keyword(form: Sexp) -> bool {
@@ -39,6 +40,9 @@ pub(super) fn apply(
             .extend(arguments.iter().map(|leaf| leaf.text().to_owned())),
         ("cost", &[operator, value]) => {
             let (name, arity) = name_and_arity(operator);
+            if number::parse(name) != Ok(None) {
+                return Err(operator.error("all numbers have one cost; set it with `number-cost`"));
+            }
             if !declarations.costs.insert(name, arity, cost(value)?) {
                 return Err(operator.error(format!("`{}` already has a cost", operator.text())));
             }

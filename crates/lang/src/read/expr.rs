@@ -1,11 +1,11 @@
 //! From brackets to nodes, with `let`. Terms and patterns are both read here.
 
-use egg::{Id, Language};
+use egg::{Id, Language, RecExpr};
 use rustc_hash::FxHashMap;
 
 use super::ReadError;
 use super::sexp::{Forms, Sexp};
-use crate::term::Arena;
+use crate::arena::{Arena, Copier};
 use crate::{Node, Operators, number};
 
 /// Reads expressions into one arena.
@@ -106,6 +106,15 @@ impl<'a, L: Language> ExprReader<'a, L> {
             values.push(id);
         }
         Ok(values[0])
+    }
+
+    /// The only expression that was read, in the order of a left-to-right walk.
+    pub fn into_expr(self, root: Id) -> RecExpr<L> {
+        // Only a `let` can put a node out of order, or leave one unused.
+        match self.scope.is_empty() {
+            true => self.arena.into_nodes().into(),
+            false => Copier::default().copy(self.arena.nodes(), root),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Readers: from text to brackets, to expressions, to terms and rule files. None of them recurses.
 
 mod directive;
+mod document;
 mod egglog;
 mod error;
 mod expr;

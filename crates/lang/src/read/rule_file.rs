@@ -5,11 +5,12 @@ use std::io::BufRead;
 use egg::{ENodeOrVar, Language, PatternAst, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sexp::{Document, Sexp};
+use super::document::Document;
+use super::sexp::Sexp;
 use super::{ReadError, egglog, rule_lines};
 use crate::limits::{COST, PATTERN_SIZE, RULES};
 use crate::semantics::Declarations;
-use crate::{Guard, Node, Op, Operators, Rule, Term, tree_size};
+use crate::{Guard, Node, Op, Operators, Rule, tree_size};
 
 /// The contents of a rule file.
 pub(crate) struct RuleFile {
@@ -20,7 +21,7 @@ pub(crate) struct RuleFile {
     pub rules: Vec<Rule>,
     pub branches: Vec<Op>,
     pub leaves: Vec<String>,
-    pub terms: Vec<Term>,
+    pub terms: egglog::FileTerms,
 }
 
 /// A rule as written, which may go both ways.

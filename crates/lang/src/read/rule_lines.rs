@@ -20,7 +20,7 @@ pub(super) fn read(mut forms: Forms) -> Result<RuleFile, ReadError> {
         rules: Vec::new(),
         branches: Vec::new(),
         leaves: Vec::new(),
-        terms: Vec::new(),
+        terms: Default::default(),
     };
     let mut rules = RuleList::default();
     while let Some(start) = forms.next() {
@@ -112,7 +112,7 @@ fn side<'a>(file: &mut RuleFile, form: Sexp<'a>) -> Result<Side<'a>, ReadError> 
     })?;
     Ok(Side {
         form,
-        pattern: reader.arena.expr(root),
+        pattern: reader.into_expr(root),
     })
 }
 

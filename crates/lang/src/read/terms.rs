@@ -6,8 +6,9 @@ use std::io::BufRead;
 use egg::Language;
 
 use super::ReadError;
+use super::document::Document;
 use super::expr::ExprReader;
-use super::sexp::{Document, Forms, Sexp};
+use super::sexp::{Forms, Sexp};
 use crate::limits::{DIMENSION, TREE_SIZE};
 use crate::semantics::Meaning;
 use crate::{Domain, Node, Operators, Term, tree_size};
@@ -96,8 +97,8 @@ pub(super) fn default_name(position: usize) -> String {
     format!("term-{position}")
 }
 
-pub(super) fn check_size(form: Sexp, expr: &[Node]) -> Result<(), ReadError> {
-    if tree_size(expr) > TREE_SIZE {
+pub(super) fn check_size(form: Sexp, size: f64) -> Result<(), ReadError> {
+    if size > TREE_SIZE {
         return Err(form.error(format!(
             "written out, this term passes the limit of {TREE_SIZE:e} nodes"
         )));
@@ -142,8 +143,8 @@ fn named_term(
     if domain.has_matrices() {
         check_shapes(domain, &operators, &reader)?;
     }
-    let expr = reader.arena.expr(root);
-    check_size(form, &expr)?;
+    let expr = reader.into_expr(root);
+    check_size(form, tree_size(&expr))?;
     Ok(Term {
         name,
         expr,

@@ -110,6 +110,10 @@ fn mistakes_are_pointed_at() {
         ("(?f a) => a", "f:1:2: a variable cannot be an operator"),
         ("cost f -1", "f:1:8: expected a cost from 0 to 1e15"),
         ("cost f NaN", "f:1:8: expected a cost from 0 to 1e15"),
+        (
+            "cost 2 9",
+            "f:1:6: all numbers have one cost; set it with `number-cost`",
+        ),
         ("cost f 1\ncost f 2", "f:2:6: `f` already has a cost"),
         (
             "operators f/1\n(f ?a ?b) => ?a",
@@ -140,13 +144,9 @@ fn an_egglog_program_gives_rules_costs_and_terms() {
         .map(|rule| rule.name.as_str())
         .collect();
     assert_eq!(names, ["rule 1", "rule 1-rev", "zero"]);
-    let names: Vec<_> = domain
-        .terms()
-        .iter()
-        .map(|term| term.name.as_str())
-        .collect();
+    let names: Vec<_> = domain.terms().map(|term| term.name).collect();
     assert_eq!(names, ["two", "goal", "term-3"]);
-    let goal = domain.terms()[1].to_string();
+    let goal = domain.terms().nth(1).unwrap().to_string();
     assert_eq!(goal, r#"(Add (Mul (Var "a; b") (Num 2)) (Zero))"#);
     assert_eq!(
         simplified(&domain, &goal),
@@ -181,4 +181,54 @@ fn egglog_that_means_more_is_refused_by_name() {
             "{message}"
         );
     }
+}
+
+#[test]
+fn egglog_sorts_are_checked() {
+    for (command, column, expected, found) in [
+        ("(rewrite (Mul a (Zero)) 0)", 25, "Math", "i64"),
+        ("(rewrite (Add (Num n) a) (Add a n))", 33, "Math", "i64"),
+        ("(rewrite (Add (Num a) a) (Zero))", 23, "Math", "i64"),
+        ("(rewrite (Var two) (Zero))", 15, "String", "Math"),
+        ("(let half (Num 0.5))", 16, "i64", "f64"),
+        ("(Add two (Num (Num 1)))", 15, "i64", "Math"),
+        ("(datatype B (T)) (Add (T) two)", 23, "Math", "B"),
+    ] {
+        assert_eq!(
+            refusal(&format!("{EGGLOG}{command}")),
+            format!("f:10:{column}: expected the sort `{expected}`, not `{found}`")
+        );
+    }
+}
+
+#[test]
+fn egglog_floats_stay_floats() {
+    let domain = rules(
+        "(datatype M (F f64) (Scale i64 f64 M) (Min M M))
+         (rewrite (Min a (F inf)) a)
+         (rewrite (Min (F NaN) a) (F NaN))",
+    );
+    for (input, result) in [
+        ("(Min (F 1.0) (F 2))", "(Min (F 1.0) (F 2.0))"),
+        ("(Min (F -inf) (F inf))", "(F -inf)"),
+        ("(Scale 2 2.0 (F 0.0))", "(Scale 2 2.0 (F 0.0))"),
+        ("(Min (F 1e30) (F -0.25))", "(Min (F 1e30) (F -0.25))"),
+        ("(F 9.5367431640625e-7)", "(F 0.00000095367431640625)"),
+    ] {
+        assert_eq!(simplified(&domain, input), result);
+    }
+}
+
+/// Written out one by one, these terms would have over a billion nodes.
+#[test]
+fn a_long_chain_of_egglog_lets_is_kept_shared() {
+    let lets: String = (0..50_000)
+        .map(|n| format!("(let x{} (Add x{n} two))", n + 1))
+        .collect();
+    let domain = rules(&format!("{EGGLOG} (let x0 (Zero)) {lets}"));
+    assert_eq!(domain.terms().len(), 50_004);
+    assert_eq!(
+        domain.terms().nth(4).unwrap().to_string(),
+        "(Add (Zero) (Num 2))"
+    );
 }

@@ -1,16 +1,23 @@
 //! The part of egglog's language that is equality saturation over one set of constructors.
 
-use egg::{ENodeOrVar, Id, Language, PatternAst};
-use rustc_hash::FxHashMap;
+mod constructors;
+mod sorts;
+mod terms;
+
+use constructors::Constructors;
+use egg::{ENodeOrVar, Id};
+use sorts::Sorts;
+pub(crate) use terms::FileTerms;
+use terms::{WrittenTerm, renumber};
 
 use super::ReadError;
 use super::expr::{Application, ExprReader};
-use super::rule_file::{RuleFile, RuleList, Side, WrittenRule, cost};
+use super::rule_file::{RuleFile, RuleList, Side, WrittenRule};
 use super::rule_lines::variable;
 use super::sexp::{Forms, Sexp};
-use super::terms::{check_size, default_name};
-use crate::semantics::{Declarations, Meaning};
-use crate::{Expr, Guard, Node, Op, Operators, Term, number};
+use super::terms::default_name;
+use crate::arena::Copier;
+use crate::{Guard, Node, Operators};
 
 /// Commands that only run, schedule or print. The planner decides what runs.
 const SKIPPED: [&str; 12] = [
@@ -28,15 +35,11 @@ const SKIPPED: [&str; 12] = [
     "unstable-combined-ruleset",
 ];
 
-/// Constructors of one number that stand for that number, so that two of them are never equal.
-const NUMERALS: [&str; 5] = ["Const", "Int", "Lit", "Num", "Number"];
-
 /// Whether a file has no arrow, and declares something as egglog does.
 pub(super) fn recognises(mut forms: Forms) -> bool {
     let declares = |form: Sexp| {
-        let head = form.elements().next().map(Sexp::text);
         matches!(
-            head,
+            form.head(),
             Some(
                 "datatype" | "datatype*" | "sort" | "function" | "relation" | "rewrite" | "include"
             )
@@ -47,12 +50,9 @@ pub(super) fn recognises(mut forms: Forms) -> bool {
 
 pub(super) fn read(forms: Forms) -> Result<RuleFile, ReadError> {
     let mut program = Program {
-        operators: Operators::new(),
-        declarations: Declarations::default(),
-        constructors: FxHashMap::default(),
-        main_sort: None,
-        branches: Vec::new(),
-        leaves: Vec::new(),
+        constructors: Constructors::new(),
+        sorts: Sorts::default(),
+        copier: Copier::default(),
         rules: RuleList::default(),
         reader: ExprReader::new(),
         all_operators: Operators::new(),
@@ -65,21 +65,15 @@ pub(super) fn read(forms: Forms) -> Result<RuleFile, ReadError> {
 }
 
 struct Program<'a> {
-    /// The constructors, and the strings that rules mention.
-    operators: Operators,
-    declarations: Declarations,
-    /// The arity of each.
-    constructors: FxHashMap<&'a str, usize>,
-    /// The sort of random terms: that of the first constructor.
-    main_sort: Option<&'a str>,
-    branches: Vec<Op>,
-    leaves: Vec<String>,
+    constructors: Constructors<'a>,
+    sorts: Sorts<'a>,
     rules: RuleList,
     /// Holds terms and patterns alike, since both may name a `let`.
     reader: ExprReader<'a, ENodeOrVar<Node>>,
     /// The numbering of `reader`'s nodes, which also has every term's strings.
     all_operators: Operators,
-    terms: Vec<(String, Sexp<'a>, Id)>,
+    copier: Copier,
+    terms: Vec<WrittenTerm<'a>>,
 }
 
 impl<'a> Program<'a> {
@@ -96,13 +90,13 @@ impl<'a> Program<'a> {
         match head.text() {
             "datatype" => {
                 let sort = argument("a sort's name")?;
-                arguments.try_for_each(|variant| self.variant(sort, variant))
+                arguments.try_for_each(|variant| self.constructors.variant(sort, variant))
             }
             "datatype*" => arguments.try_for_each(|datatype| {
                 let mut parts = datatype.elements();
                 let sort = parts.next_if(|sort| sort.text() != "sort");
                 let sort = sort.ok_or_else(|| unsupported(datatype, "container sort"))?;
-                parts.try_for_each(|variant| self.variant(sort, variant))
+                parts.try_for_each(|variant| self.constructors.variant(sort, variant))
             }),
             "sort" => arguments.nth(1).map_or(Ok(()), |container| {
                 Err(unsupported(container, "container sort"))
@@ -110,12 +104,8 @@ impl<'a> Program<'a> {
             "constructor" => {
                 let (name, inputs) = (argument("a name")?, argument("a list of sorts")?);
                 let sort = argument("a result sort")?;
-                self.constructor(
-                    name,
-                    &inputs.elements().collect::<Vec<_>>(),
-                    sort,
-                    arguments,
-                )
+                self.constructors
+                    .declare(name, inputs.elements().collect(), sort, arguments)
             }
             "rewrite" | "birewrite" => {
                 let sides = [argument("a left side")?, argument("a right side")?];
@@ -126,83 +116,19 @@ impl<'a> Program<'a> {
                     .exactly()
                     .ok_or_else(|| head.error("expected `(let name term)`"))?;
                 let root = self.term(name.text().to_owned(), value)?;
+                self.sorts.bind(&self.constructors, name.text(), value);
                 let is_new = self.reader.bind(name.text(), root);
                 is_new
                     .then_some(())
                     .ok_or_else(|| name.error(format!("`{}` is already bound", name.text())))
             }
-            name if self.constructors.contains_key(name) => self
+            name if self.constructors.get(name).is_some() => self
                 .term(default_name(self.terms.len() + 1), form)
                 .map(drop),
-            "fail"
-                if arguments
-                    .all(|command| command.elements().next().map(Sexp::text) == Some("check")) =>
-            {
-                Ok(())
-            }
+            "fail" if arguments.all(|command| command.head() == Some("check")) => Ok(()),
             name if SKIPPED.contains(&name) => Ok(()),
             _ => Err(unsupported(head, "command")),
         }
-    }
-
-    fn variant(&mut self, sort: Sexp<'a>, variant: Sexp<'a>) -> Result<(), ReadError> {
-        let mut parts = variant.elements();
-        let name = parts
-            .next()
-            .ok_or_else(|| variant.error("expected a constructor: `(Name Sort ...)`"))?;
-        let inputs: Vec<_> =
-            std::iter::from_fn(|| parts.next_if(|part| !part.text().starts_with(':'))).collect();
-        self.constructor(name, &inputs, sort, parts)
-    }
-
-    fn constructor(
-        &mut self,
-        name: Sexp<'a>,
-        inputs: &[Sexp<'a>],
-        sort: Sexp<'a>,
-        mut options: Forms<'a>,
-    ) -> Result<(), ReadError> {
-        if name.is_list()
-            || self
-                .constructors
-                .insert(name.text(), inputs.len())
-                .is_some()
-        {
-            return Err(name.error("expected a new constructor's name"));
-        }
-        let label = if inputs.is_empty() {
-            format!("({})", name.text())
-        } else {
-            name.text().to_owned()
-        };
-        self.all_operators.intern(&label, inputs.len());
-        let op = self.operators.intern(&label, inputs.len());
-        while let Some(option) = options.next() {
-            match (option.text(), options.next()) {
-                (":cost", Some(value)) => {
-                    self.declarations.costs.insert(&label, None, cost(value)?)
-                }
-                _ => return Err(unsupported(option, "option")),
-            };
-        }
-
-        let inputs: Vec<_> = inputs.iter().map(|input| input.text()).collect();
-        if NUMERALS.contains(&name.text()) && matches!(inputs[..], ["i64" | "f64"]) {
-            self.declarations
-                .meanings
-                .insert(&label, None, Meaning::WrapsNumber);
-        }
-        if *self.main_sort.get_or_insert(sort.text()) == sort.text() {
-            let wrapped = |values: [&str; 3]| values.map(|value| format!("({label} {value})"));
-            match inputs[..] {
-                [] => self.leaves.push(label),
-                ["i64" | "f64"] => self.leaves.extend(wrapped(["0", "1", "2"])),
-                ["String"] => self.leaves.extend(wrapped(["\"x\"", "\"y\"", "\"z\""])),
-                _ if inputs.iter().all(|&input| input == sort.text()) => self.branches.push(op),
-                _ => {}
-            }
-        }
-        Ok(())
     }
 
     fn rewrite(
@@ -221,6 +147,8 @@ impl<'a> Program<'a> {
                     .error("an egglog rule cannot match a bare variable"));
             }
         }
+        self.sorts
+            .check(&self.constructors, &[left.form, right.form])?;
         let mut rule = WrittenRule {
             start,
             name: None,
@@ -249,16 +177,17 @@ impl<'a> Program<'a> {
         Ok(Side {
             form,
             pattern: renumber(
-                self.reader.arena.expr(root),
+                self.copier.copy(self.reader.arena.nodes(), root),
                 &self.all_operators,
-                &mut self.operators,
+                &mut self.constructors.operators,
             ),
         })
     }
 
     fn term(&mut self, name: String, form: Sexp<'a>) -> Result<Id, ReadError> {
         let root = self.expression(form, false)?;
-        self.terms.push((name, form, root));
+        self.sorts.check(&self.constructors, &[form])?;
+        self.terms.push(WrittenTerm { name, form, root });
         Ok(root)
     }
 
@@ -271,14 +200,15 @@ impl<'a> Program<'a> {
             } = *application;
             let name = head.text();
             if bracketed {
-                let arity = *self
-                    .constructors
-                    .get(name)
-                    .ok_or_else(|| unsupported(head, "function"))?;
+                let constructor = self.constructors.get(name);
+                let constructor = constructor.ok_or_else(|| unsupported(head, "function"))?;
+                let arity = constructor.operands.len();
                 if arity != operands.len() {
                     let message = format!("`{name}` has arity {arity}, not {}", operands.len());
                     return Err(head.error(message));
                 }
+                let op = self.all_operators.intern(&constructor.label, arity);
+                return Ok(ENodeOrVar::ENode(Node::apply(op, operands)));
             } else if !is_literal(name) {
                 return match is_pattern {
                     true if name == "_" => Err(unsupported(head, "wildcard")),
@@ -293,48 +223,24 @@ impl<'a> Program<'a> {
     }
 
     fn finish(self) -> Result<RuleFile, ReadError> {
-        let shared = self.operators.into_shared();
-        let term = |(name, form, root): (String, Sexp, Id)| {
-            let mut operators = shared.clone();
-            let ground = renumber(
-                self.reader.arena.expr(root),
-                &self.all_operators,
-                &mut operators,
-            );
-            let expr = Expr::try_from(ground)
-                .map_err(|name| form.error(format!("`{name}` is not bound")))?;
-            check_size(form, &expr)?;
-            Ok(Term {
-                name,
-                expr,
-                operators,
-            })
-        };
+        let nodes = self.reader.arena.into_nodes();
+        let Constructors {
+            operators,
+            declarations,
+            branches,
+            leaves,
+            ..
+        } = self.constructors;
         Ok(RuleFile {
-            terms: self.terms.into_iter().map(term).collect::<Result<_, _>>()?,
-            operators: shared,
+            terms: FileTerms::new(nodes, self.all_operators, self.terms)?,
+            operators: operators.into_shared(),
             closed: true,
-            declarations: self.declarations,
+            declarations,
             rules: self.rules.rules,
-            branches: self.branches,
-            leaves: self.leaves,
+            branches,
+            leaves,
         })
     }
-}
-
-fn renumber(
-    mut pattern: PatternAst<Node>,
-    from: &Operators,
-    to: &mut Operators,
-) -> PatternAst<Node> {
-    for node in pattern.iter_mut() {
-        if let ENodeOrVar::ENode(node) = node
-            && let Some(op) = node.op()
-        {
-            *node = Node::apply(to.intern(&from.get(op).name, node.len()), node.children());
-        }
-    }
-    pattern
 }
 
 fn guard(condition: Sexp) -> Result<Guard, ReadError> {
@@ -351,10 +257,10 @@ fn guard(condition: Sexp) -> Result<Guard, ReadError> {
 }
 
 fn is_literal(atom: &str) -> bool {
-    atom.starts_with('"') || matches!(atom, "true" | "false") || number::parse(atom) != Ok(None)
+    sorts::of_literal(atom).is_some()
 }
 
 fn unsupported(form: Sexp, what: &str) -> ReadError {
-    let name = form.elements().next().unwrap_or(form).text();
+    let name = form.head().unwrap_or(form.text());
     form.error(format!("the egglog {what} `{name}` is not supported"))
 }
