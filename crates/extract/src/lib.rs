@@ -26,6 +26,7 @@ mod components;
 mod egraph_view;
 mod extractor;
 mod families;
+mod finite;
 mod granule;
 mod graph;
 mod greedy;

@@ -11,7 +11,6 @@ use prover::Prover;
 
 use crate::kernel::Kernel;
 use crate::part::{Part, PartSolver, solve_parts};
-
 use crate::search::is_below;
 use crate::{Budget, ExtractError, Extractor, Search};
 

@@ -1,5 +1,7 @@
 //! The egraph-serialize JSON format, which egg, egglog and extraction-gym write.
 
+mod names;
+mod parse;
 mod read;
 mod write;
 
@@ -9,6 +11,7 @@ use std::fmt::Display;
 use egg::Language;
 use rustc_hash::FxHashMap;
 
+use names::Names;
 pub use read::ReadError;
 
 use crate::{Choices, ClassId, EGraphView, Graph, NodeId};
@@ -20,9 +23,9 @@ pub type NamedChoices = BTreeMap<String, String>;
 #[derive(Clone, Debug)]
 pub struct NamedGraph {
     graph: Graph,
-    class_names: Vec<String>,
-    node_names: Vec<String>,
-    operators: Vec<String>,
+    class_names: Names,
+    node_names: Names,
+    operators: Names,
 }
 
 /// An entry of [`NamedChoices`] that the graph does not allow.
@@ -66,17 +69,17 @@ impl NamedGraph {
 
     /// A class's id in the file.
     pub fn class_name(&self, class: ClassId) -> &str {
-        &self.class_names[class.index()]
+        self.class_names.get(class.index())
     }
 
     /// A node's id in the file.
     pub fn node_name(&self, node: NodeId) -> &str {
-        &self.node_names[node.index()]
+        self.node_names.get(node.index())
     }
 
     /// A node's operator.
     pub fn operator(&self, node: NodeId) -> &str {
-        &self.operators[node.index()]
+        self.operators.get(node.index())
     }
 
     /// Choices by the file's ids.

@@ -1,16 +1,11 @@
 //! Reading egraph-serialize JSON.
 
-use std::borrow::Cow;
-use std::fmt;
-
 use rustc_hash::FxHashMap;
-use serde::de::{Error, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
 
-use crate::{ClassId, GraphBuilder, NamedGraph, TreeCosts};
-
-/// With costs up to this size, no DAG cost overflows.
-const MAX_COST: f64 = 1e290;
+use super::names::Names;
+use super::parse::{File, Nodes};
+use crate::finite::finite_classes;
+use crate::{ClassId, GraphBuilder, NamedGraph};
 
 /// Why a text is not an e-graph that can be extracted from.
 #[derive(Debug, thiserror::Error)]
@@ -51,154 +46,116 @@ impl NamedGraph {
 
     /// As [`from_json`](Self::from_json), but `roots`, if there are any, replace the file's.
     pub fn from_json_with_roots(text: &str, roots: &[String]) -> Result<Self, ReadError> {
-        let text = text.trim_start_matches('\u{feff}');
-        let file: File = serde_json::from_str(text).map_err(|error| {
-            // A cost's own error hides its category, so look at the syntax alone.
-            match serde_json::from_str::<serde_json::Value>(text) {
-                Err(syntax) if syntax.is_eof() => ReadError::CutOff(syntax.line()),
-                _ => ReadError::Malformed(error),
-            }
+        let File {
+            nodes,
+            root_eclasses,
+        } = parse(text.trim_start_matches('\u{feff}'))?;
+        let classes = Classes::of(&nodes);
+        let children = resolve_children(&nodes, &classes)?;
+        let roots = classes.roots(if roots.is_empty() {
+            &root_eclasses
+        } else {
+            roots
         })?;
-        let nodes = file.nodes.0;
 
-        let mut classes = FxHashMap::<&str, ClassId>::default();
-        let mut class_names = Vec::new();
-        let mut class_of = FxHashMap::with_capacity_and_hasher(nodes.len(), Default::default());
-        let mut by_class = Vec::with_capacity(nodes.len());
-        for (name, node) in &nodes {
-            let class = *classes.entry(&node.eclass.0).or_insert_with(|| {
-                class_names.push(node.eclass.0.to_string());
-                ClassId::new(class_names.len() - 1)
-            });
-            if class_of.insert(&*name.0, class).is_some() {
-                return Err(ReadError::DuplicateNode(name.0.to_string()));
-            }
-            by_class.push((class, &*name.0, node));
-        }
-        by_class.sort_by_key(|&(class, ..)| class);
-
-        let mut builder = GraphBuilder::with_capacity(class_names.len(), nodes.len());
-        let (mut node_names, mut operators, mut children) = (Vec::new(), Vec::new(), Vec::new());
-        for members in by_class.chunk_by(|a, b| a.0 == b.0) {
-            for &(_, name, node) in members {
-                children.clear();
-                for Text(child) in &node.children {
-                    children.push(*class_of.get(&**child).ok_or_else(|| {
-                        ReadError::DanglingChild {
-                            node: name.to_owned(),
-                            child: child.to_string(),
-                        }
-                    })?);
-                }
-                if !node.subsumed {
-                    builder.add_node(node.cost.0, children.iter().copied());
-                    node_names.push(name.to_owned());
-                    operators.push(node.op.0.to_string());
+        let mut by_class: Vec<usize> = (0..nodes.rows.len()).collect();
+        by_class.sort_by_key(|&node| classes.of_node[node]);
+        let mut builder = GraphBuilder::with_capacity(classes.names.len(), by_class.len());
+        let (mut node_names, mut operators) = (Names::default(), Names::default());
+        for members in by_class.chunk_by(|&a, &b| classes.of_node[a] == classes.of_node[b]) {
+            for &node in members {
+                let row = &nodes.rows[node];
+                if let Some(cost) = row.cost {
+                    builder.add_node(cost, children[row.children.clone()].iter().copied());
+                    node_names.push(nodes.ids.get(node));
+                    operators.push(nodes.operators.get(node));
                 }
             }
             builder.end_class();
         }
-
-        let roots = if roots.is_empty() {
-            &file.root_eclasses
-        } else {
-            roots
+        let named = Self {
+            graph: builder.finish(roots),
+            class_names: classes.names,
+            node_names,
+            operators,
         };
-        if roots.is_empty() {
+        let finite = finite_classes(&named.graph, |_| true);
+        match named
+            .graph
+            .roots()
+            .iter()
+            .find(|root| !finite[root.index()])
+        {
+            Some(&root) => Err(ReadError::NoFiniteTerm(named.class_name(root).to_owned())),
+            None => Ok(named),
+        }
+    }
+}
+
+fn parse(text: &str) -> Result<File, ReadError> {
+    serde_json::from_str(text).map_err(|error| {
+        if error.is_eof() {
+            return ReadError::CutOff(error.line());
+        }
+        // A cost's own error hides its category, so look at the syntax alone.
+        match serde_json::from_str::<serde_json::Value>(text) {
+            Err(syntax) if syntax.is_eof() => ReadError::CutOff(syntax.line()),
+            _ => ReadError::Malformed(error),
+        }
+    })
+}
+
+/// A file's classes, numbered in the order of their first nodes.
+#[derive(Default)]
+struct Classes<'a> {
+    names: Names,
+    by_name: FxHashMap<&'a str, ClassId>,
+    of_node: Vec<ClassId>,
+}
+
+impl<'a> Classes<'a> {
+    fn of(nodes: &'a Nodes) -> Self {
+        let mut classes = Self::default();
+        for node in 0..nodes.rows.len() {
+            let name = nodes.classes.get(node);
+            let class = classes.by_name.entry(name).or_insert_with(|| {
+                classes.names.push(name);
+                ClassId::new(classes.names.len() - 1)
+            });
+            classes.of_node.push(*class);
+        }
+        classes
+    }
+
+    fn roots(&self, names: &[String]) -> Result<Vec<ClassId>, ReadError> {
+        if names.is_empty() {
             return Err(ReadError::NoRoots);
         }
         let resolve = |root: &String| {
-            let class = classes.get(root.as_str()).copied();
+            let class = self.by_name.get(root.as_str()).copied();
             class.ok_or_else(|| ReadError::UnknownRoot(root.clone()))
         };
-        let graph = builder.finish(roots.iter().map(resolve).collect::<Result<Vec<_>, _>>()?);
-        let trees = TreeCosts::new(&graph);
-        if let Some(root) = graph
-            .roots()
-            .iter()
-            .find(|&&root| trees.best_node(root).is_none())
-        {
-            return Err(ReadError::NoFiniteTerm(
-                class_names.swap_remove(root.index()),
-            ));
-        }
-        Ok(Self {
-            graph,
-            class_names,
-            node_names,
-            operators,
-        })
+        names.iter().map(resolve).collect()
     }
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "an object with `nodes` and `root_eclasses`")]
-struct File<'a> {
-    #[serde(borrow)]
-    nodes: Nodes<'a>,
-    #[serde(default)]
-    root_eclasses: Vec<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "a node: an object with `eclass`, `children` and `cost`")]
-struct Node<'a> {
-    #[serde(borrow, default)]
-    op: Text<'a>,
-    #[serde(borrow, default)]
-    children: Vec<Text<'a>>,
-    #[serde(borrow)]
-    eclass: Text<'a>,
-    #[serde(default)]
-    cost: NodeCost,
-    #[serde(default)]
-    subsumed: bool,
-}
-
-/// A string that is copied only if it has escapes.
-#[derive(Default, Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
-struct NodeCost(f64);
-
-impl Default for NodeCost {
-    fn default() -> Self {
-        Self(1.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for NodeCost {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match f64::deserialize(deserializer) {
-            Ok(cost) if cost.abs() <= MAX_COST => Ok(Self(cost)),
-            Ok(cost) => Err(Error::custom(format!(
-                "cost {cost:e} is beyond the limit of {MAX_COST:e}"
-            ))),
-            Err(error) => Err(Error::custom(format!("a cost is not a number: {error}"))),
+/// The class of each of [`Nodes::children`].
+fn resolve_children(nodes: &Nodes, classes: &Classes) -> Result<Vec<ClassId>, ReadError> {
+    let mut by_id = FxHashMap::with_capacity_and_hasher(nodes.rows.len(), Default::default());
+    for (node, &class) in classes.of_node.iter().enumerate() {
+        let id = nodes.ids.get(node);
+        if by_id.insert(id, class).is_some() {
+            return Err(ReadError::DuplicateNode(id.to_owned()));
         }
     }
-}
-
-/// The nodes in the file's order, with any repeated id kept.
-struct Nodes<'a>(Vec<(Text<'a>, Node<'a>)>);
-
-impl<'de: 'a, 'a> Deserialize<'de> for Nodes<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Nodes(Vec::new()))
-    }
-}
-
-impl<'de: 'a, 'a> Visitor<'de> for Nodes<'a> {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an object that maps ids to nodes")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(entry) = map.next_entry()? {
-            self.0.push(entry);
+    let mut children = Vec::with_capacity(nodes.children.len());
+    for (node, row) in nodes.rows.iter().enumerate() {
+        for child in row.children.clone().map(|child| nodes.children.get(child)) {
+            children.push(*by_id.get(child).ok_or_else(|| ReadError::DanglingChild {
+                node: nodes.ids.get(node).to_owned(),
+                child: child.to_owned(),
+            })?);
         }
-        Ok(self)
     }
+    Ok(children)
 }

@@ -5,8 +5,8 @@ mod dominate;
 mod needs;
 mod split;
 
-use crate::parents::Parents;
-use crate::{Budget, Choices, ClassId, Graph, GraphBuilder, NodeId, TreeCosts};
+use crate::finite::finite_classes;
+use crate::{Budget, Choices, ClassId, Graph, GraphBuilder, NodeId};
 
 /// A smaller graph that stands for a base graph.
 ///
@@ -100,15 +100,8 @@ fn trim(
             && graph.cost(node).is_finite()
             && !graph.children(node).contains(&graph.class_of(node));
     }
-    let price = |node: NodeId, _: &TreeCosts| {
-        if usable[node.index()] {
-            0.0
-        } else {
-            f64::INFINITY
-        }
-    };
-    let trees = TreeCosts::cheapest_first(graph, &Parents::new(graph), price);
-    let has_term = |&class: &ClassId| trees.best_node(class).is_some();
+    let finite = finite_classes(graph, |node| usable[node.index()]);
+    let has_term = |class: &ClassId| finite[class.index()];
     if !roots.iter().all(has_term) {
         return None;
     }

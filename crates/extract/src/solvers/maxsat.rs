@@ -44,8 +44,16 @@ impl PartSolver for Option<CoreSearch> {
 struct Penalty {
     literal: Lit,
     weight: f64,
-    /// The totalizer whose output this is, the count it exceeds, and the weight of its next output.
-    counter: Option<(usize, usize, f64)>,
+    /// If this is a totalizer's output: the next, to be charged for once this is in a core.
+    next: Option<Excess>,
+}
+
+/// A charge of `weight` for more than `count` true inputs of a totalizer.
+#[derive(Clone, Copy)]
+struct Excess {
+    totalizer: usize,
+    count: usize,
+    weight: f64,
 }
 
 /// Every answer costs `bound` plus its penalties, counting those not yet written out.
@@ -169,8 +177,8 @@ impl CoreSearch {
         self.bound += share;
         for place in places {
             self.penalties[place].weight -= share;
-            if let Some((totalizer, count, weight)) = self.penalties[place].counter.take() {
-                self.penalise_excess(totalizer, count + 1, weight);
+            if let Some(excess) = self.penalties[place].next.take() {
+                self.penalise_excess(excess);
             }
         }
         self.encoding.add(core.iter().copied());
@@ -182,23 +190,29 @@ impl CoreSearch {
         let postponed = std::mem::take(&mut self.postponed);
         for (core, weight) in &postponed {
             self.totalizers.push(Totalizer::new(core));
-            self.penalise_excess(self.totalizers.len() - 1, 1, *weight);
+            self.penalise_excess(Excess {
+                totalizer: self.totalizers.len() - 1,
+                count: 1,
+                weight: *weight,
+            });
         }
         !postponed.is_empty()
     }
 
-    fn penalise_excess(&mut self, totalizer: usize, count: usize, weight: f64) {
-        if let Some(literal) = self.totalizers[totalizer].exceeds(count, &mut self.encoding) {
-            self.penalise(literal, weight, Some((totalizer, count, weight)));
+    fn penalise_excess(&mut self, excess: Excess) {
+        let totalizer = &mut self.totalizers[excess.totalizer];
+        if let Some(literal) = totalizer.exceeds(excess.count, &mut self.encoding) {
+            let count = excess.count + 1;
+            self.penalise(literal, excess.weight, Some(Excess { count, ..excess }));
         }
     }
 
-    fn penalise(&mut self, literal: Lit, weight: f64, counter: Option<(usize, usize, f64)>) {
+    fn penalise(&mut self, literal: Lit, weight: f64, next: Option<Excess>) {
         self.places.insert(literal, self.penalties.len());
         self.penalties.push(Penalty {
             literal,
             weight,
-            counter,
+            next,
         });
     }
 
