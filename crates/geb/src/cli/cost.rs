@@ -29,10 +29,6 @@ impl CostArgs {
         let extractor = stoppable_extractors().get(name).map_err(Error::bad_input)?;
         Ok(Theory::new(domain).with_extractor(self.model, extractor))
     }
-
-    pub fn model(&self) -> CostModel {
-        self.model
-    }
 }
 
 fn models() -> impl TypedValueParser<Value = CostModel> {

@@ -10,7 +10,7 @@ use geb_plan::{Control, Geb, Mcts, Settings};
 
 use super::cost::CostArgs;
 use super::input::{DomainArgs, TermsArgs};
-use super::report::{Cost, Measurements, Optimized, term_text};
+use super::report::Optimized;
 use super::search::SearchArgs;
 use super::{Error, Result, output};
 
@@ -109,16 +109,6 @@ impl Distribute {
         outcome: &Outcome,
     ) -> Result<String> {
         theory.check(term, outcome)?;
-        let initial_cost = theory.cost(term, &term.expr);
-        let report = Optimized {
-            name: &term.name,
-            planner,
-            initial_cost: Cost(initial_cost),
-            cost: Cost(outcome.cost),
-            term: term_text(self.cost.model(), &term.operators, &outcome.terms.term(0)),
-            run: Some(Measurements::of(outcome, initial_cost)),
-            explanation: None,
-        };
-        report.render(self.json)
+        Optimized::of_run(theory, planner, term, outcome).render(self.json)
     }
 }

@@ -1,15 +1,14 @@
 //! Graphviz drawings of an e-graph and of a search tree.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use egg::Language;
 use geb_harness::theory::Outcome;
-use geb_lang::Operators;
+use geb_lang::{Node, Operators};
 use geb_plan::TreeNode;
 
-const HIGHLIGHT: &str = ", style=filled, fillcolor=gold";
-
-/// A box for each class. The result's nodes are filled.
+/// A table for each class with a row for each node, such as `+ e1 e4`, and an arrow to each other
+/// class that it uses. The result's rows are filled, its arrows bold, and its root's frame thick.
 pub fn egraph(outcome: &Outcome, operators: &Operators) -> String {
     let egraph = &outcome.egraph;
     let result = &outcome.terms.nodes;
@@ -20,40 +19,48 @@ pub fn egraph(outcome: &Outcome, operators: &Operators) -> String {
     let mut classes: Vec<_> = egraph.classes().collect();
     classes.sort_unstable_by_key(|class| class.id);
 
+    let row = |node: &Node| {
+        let fill = if chosen.contains(node) {
+            r#" bgcolor="gold""#
+        } else {
+            ""
+        };
+        let operands: String = node.children().iter().map(|id| format!(" e{id}")).collect();
+        let operator = escaped(&operators.label(node));
+        format!("    <tr><td{fill}><b>{operator}</b>{operands}</td></tr>")
+    };
     let mut lines = vec![
         "digraph egraph {".to_owned(),
-        "  compound=true; ordering=out".to_owned(),
+        "  node [shape=plain]".to_owned(),
     ];
-    let mut edges = Vec::new();
     for class in classes {
         let id = class.id;
-        let style = if outcome.roots.contains(&id) {
-            "bold"
-        } else {
-            "dotted"
-        };
-        lines.push(format!("  subgraph cluster_{id} {{ style={style}"));
-        for (index, node) in class.iter().enumerate() {
-            let fill = if chosen.contains(node) { HIGHLIGHT } else { "" };
-            lines.push(format!(
-                "    n{id}_{index} [label={}{fill}]",
-                quoted(&operators.label(node))
-            ));
-            for (operand, &child) in node.children().iter().enumerate() {
-                // Graphviz cannot clip an edge at the cluster that it starts in.
-                let clip = if child == id {
-                    String::new()
-                } else {
-                    format!("lhead=cluster_{child}, ")
-                };
-                edges.push(format!(
-                    "  n{id}_{index} -> n{child}_0 [{clip}taillabel={operand}]"
-                ));
+        let frame = if outcome.roots.contains(&id) { 3 } else { 1 };
+        lines.push(format!(r#"  e{id} [label=<<table border="{frame}" cellborder="0" cellspacing="0" cellpadding="3">"#));
+        lines.push(format!(r#"    <tr><td bgcolor="gray90">e{id}</td></tr>"#));
+        lines.extend(class.iter().map(row));
+        lines.push("  </table>>]".to_owned());
+
+        let mut is_in_result = BTreeMap::new();
+        for node in class.iter() {
+            for &child in node.children().iter().filter(|&&child| child != id) {
+                *is_in_result.entry(child).or_default() |= chosen.contains(node);
             }
         }
-        lines.push("  }".to_owned());
+        lines.extend(
+            is_in_result
+                .into_iter()
+                .map(|(child, is_in_result): (_, bool)| {
+                    // The weight keeps the result upright where classes form cycles.
+                    let style = if is_in_result {
+                        "penwidth=2.5, weight=10"
+                    } else {
+                        "color=gray60"
+                    };
+                    format!("  e{id} -> e{child} [{style}]")
+                }),
+        );
     }
-    lines.extend(edges);
     lines.join("\n") + "\n}\n"
 }
 
@@ -64,23 +71,26 @@ pub fn search_tree(tree: &[TreeNode]) -> String {
         "  rankdir=LR; node [shape=box]".to_owned(),
     ];
     for (index, TreeNode { parent, action }) in tree.iter().enumerate() {
-        let label = quoted(&format!(
-            "{}\n{} visits, value {:.3}",
-            action.name, action.visits, action.value
+        let (name, visits, value) = (escaped(&action.name), action.visits, action.value);
+        let fill = if action.chosen {
+            ", style=filled, fillcolor=gold"
+        } else {
+            ""
+        };
+        lines.push(format!(
+            "  n{index} [label=<{name}<br/>visits {visits}, value {value:.3}>{fill}]"
         ));
-        let fill = if action.chosen { HIGHLIGHT } else { "" };
-        lines.push(format!("  n{index} [label={label}{fill}]"));
         lines.extend(parent.map(|parent| format!("  n{parent} -> n{index}")));
     }
     lines.join("\n") + "\n}\n"
 }
 
-/// Graphviz reads HTML entities even in quoted labels.
-fn quoted(text: &str) -> String {
-    let escaped = text
+/// Text for an HTML-like label, in which Graphviz also expands `\N` and its kin.
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace(']', "&#93;")
         .replace('\\', "\\\\")
-        .replace('"', "\\\"")
-        .replace('\n', "\\n")
-        .replace('&', "&amp;");
-    format!("\"{escaped}\"")
+        .replace(char::is_control, " ")
 }

@@ -55,6 +55,7 @@ struct Extracted<'a> {
     seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     rounding: Option<Rounding>,
+    /// Empty unless it is printed, as JSON.
     choices: NamedChoices,
 }
 
@@ -82,7 +83,10 @@ impl Extract {
             lower_bound: best.lower_bound,
             status: best.status(),
             rounding: best.rounding,
-            choices: named.name_choices(&best.choices),
+            choices: match self.json {
+                true => named.name_choices(&best.choices),
+                false => NamedChoices::new(),
+            },
         };
         output::print(if self.json {
             json_line(&extracted)?

@@ -13,7 +13,7 @@ use indicatif::ProgressBar;
 use super::artifacts::{ArtifactArgs, Artifacts, Contents};
 use super::cost::CostArgs;
 use super::input::{DomainArgs, Terms, TermsArgs, no_terms};
-use super::report::{Cost, Measurements, Optimized, Steps, term_text};
+use super::report::{Optimized, Steps};
 use super::saved_plan::Header;
 use super::search::{Search, SearchArgs};
 use super::{Error, Result, interrupt, model_file, output, pipeline, progress};
@@ -181,17 +181,10 @@ impl Job<'_> {
             theory.check_replay(term, &outcome)?;
         }
 
-        // The planner starts from an e-graph in which constants have already folded.
-        let initial_cost = theory.cost(term, &term.expr);
         let report = Optimized {
-            name: &term.name,
-            planner: search.planner().name(),
-            initial_cost: Cost(initial_cost),
-            cost: Cost(outcome.cost),
-            term: term_text(options.cost.model(), &term.operators, &result),
-            run: Some(Measurements::of(&outcome, initial_cost)),
             explanation: explanation
                 .map(|steps| Steps::new(theory, &term.operators, &term.expr, &steps)),
+            ..Optimized::of_run(theory, search.planner().name(), term, &outcome)
         };
         Ok(Answer {
             text: report.render(options.json)?,

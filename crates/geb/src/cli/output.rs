@@ -1,6 +1,6 @@
 //! Standard output, and the files that options name.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -23,6 +23,8 @@ pub fn print(text: impl AsRef<[u8]>) -> Result {
 pub struct OutputFile {
     path: PathBuf,
     file: Option<File>,
+    /// Whether opening it made the file, which then goes again if nothing is written.
+    is_new: bool,
 }
 
 impl OutputFile {
@@ -31,6 +33,10 @@ impl OutputFile {
         let refuse = |why: &dyn std::fmt::Display| {
             Error::bad_input(format!("cannot write {}: {why}", path.display()))
         };
+        if path == Path::new("-") {
+            return Err(refuse(&"standard output is for the results; name a file"));
+        }
+        let is_new = path.symlink_metadata().is_err();
         File::options()
             .append(true)
             .create(true)
@@ -43,17 +49,28 @@ impl OutputFile {
         Ok(Self {
             path: path.to_owned(),
             file: None,
+            is_new,
         })
     }
 
     /// Appends `bytes`, after `header` if they are the first.
     pub fn write(&mut self, header: &[u8], bytes: &[u8]) -> Result {
-        let bytes = &[if self.file.is_none() { header } else { &[] }, bytes].concat();
-        let file = self
-            .file
-            .take()
-            .map_or_else(|| File::create(&self.path), Ok);
-        let written = file.and_then(|file| self.file.insert(file).write_all(bytes));
+        let written = match &mut self.file {
+            Some(file) => file.write_all(bytes),
+            None => File::create(&self.path).and_then(|file| {
+                let file = self.file.insert(file);
+                file.write_all(header).and_then(|()| file.write_all(bytes))
+            }),
+        };
         written.map_err(|error| Error::failed(error).about(self.path.display()))
+    }
+}
+
+impl Drop for OutputFile {
+    fn drop(&mut self) {
+        if self.is_new && self.file.is_none() {
+            // The command has failed already, and an empty file is no further harm.
+            let _ = fs::remove_file(&self.path);
+        }
     }
 }

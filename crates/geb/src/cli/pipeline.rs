@@ -1,5 +1,6 @@
 //! Running a stream of jobs on several threads, with results in input order and constant memory.
 
+use std::num::NonZero;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -13,6 +14,11 @@ const AHEAD_PER_THREAD: usize = 64;
 /// How long to wait for more jobs before deciding that they are few.
 const PATIENCE: Duration = Duration::from_millis(20);
 const POLL: Duration = Duration::from_millis(100);
+
+/// The default number of threads.
+pub fn every_core() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
 
 /// Calls `work(job, threads)` on each job and `finish` on each result, in order.
 ///

@@ -96,7 +96,11 @@ impl Prove {
     fn print(&self, verdict: &Verdict) -> Result {
         output::print(match &verdict.explanation {
             _ if self.json => json_line(verdict)?,
-            Some(steps) => format!("proved\n{}", steps.text("")),
+            Some(steps) => {
+                let mut text = "proved\n".to_owned();
+                steps.write("", &mut text);
+                text
+            }
             None => format!("unknown ({})\n", verdict.stop_reason.replace('_', " ")),
         })?;
         match verdict.status {

@@ -1,15 +1,16 @@
 //! `geb replay`.
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 
 use clap::Args;
 use geb_harness::theory::Theory;
 use geb_lang::{Domain, Term, canonical};
 
 use super::input::{DomainArgs, Terms, TermsArgs};
-use super::report::{Cost, Optimized, Steps, term_text};
-use super::saved_plan::{self, Header, SavedPlan};
-use super::{Error, Result, output};
+use super::report::{Optimized, Steps};
+use super::saved_plan::{self, SavedPlan};
+use super::{Error, Result, output, pipeline};
 
 /// The rules and the terms default to those that the plans were made for. Any that are given must be
 /// the same.
@@ -28,6 +29,15 @@ pub struct Replay {
     /// Print one JSON object for each term
     #[arg(long)]
     json: bool,
+    /// Plans to run at once [default: every core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+/// A saved plan, with its input read.
+struct Job {
+    saved: SavedPlan,
+    input: Term,
 }
 
 impl Replay {
@@ -35,40 +45,23 @@ impl Replay {
         let (header, plans) = saved_plan::read(&self.plan)?;
         let domain = match &self.domain {
             Some(given) => given.load()?,
-            None if header.built_in => Domain::built_in(&header.source)?,
-            None => Domain::open(header.source.as_ref())?,
+            None => header.load_rules()?,
         };
         header.check_rules(&domain)?;
-        let mut given = self.terms.named(&domain)?;
+        let jobs = jobs(domain.clone(), plans, self.terms.named(&domain)?);
         let theory = header.cost.theory(domain)?;
-        for saved in plans {
-            let saved = saved?;
-            let input = theory
-                .domain()
-                .parse_term(&saved.name, &named(&saved.input))?;
-            given
-                .as_mut()
-                .map(|terms| check_input(terms, &saved.name, &input))
-                .transpose()?;
-            let text = self.replay(&header, &theory, &saved, &input);
-            output::print(text.map_err(|error| error.about(&saved.name))?)?;
-        }
-        match given.and_then(|mut terms| terms.next()).transpose()? {
-            Some(extra) => Err(Error::bad_input(format!(
-                "there is no plan for the input `{}`",
-                extra.name
-            ))),
-            None => Ok(()),
-        }
+        let work = |job: Result<Job>, _| {
+            let job = job?;
+            self.replay(&header.planner, &theory, &job)
+                .map_err(|error| error.about(&job.input.name))
+        };
+        let threads = self.threads.map_or_else(pipeline::every_core, usize::from);
+        pipeline::run(jobs, threads, &AtomicBool::new(false), work, |text| {
+            output::print(text?)
+        })
     }
 
-    fn replay(
-        &self,
-        header: &Header,
-        theory: &Theory,
-        saved: &SavedPlan,
-        input: &Term,
-    ) -> Result<String> {
+    fn replay(&self, planner: &str, theory: &Theory, Job { saved, input }: &Job) -> Result<String> {
         let problem = theory.problem(input);
         let state = geb_plan::replay(&problem, &saved.plan)?;
         if let Some(fault) = state.fault() {
@@ -89,20 +82,48 @@ impl Replay {
             .then(|| theory.explain(input, &saved.plan, &result))
             .transpose()?;
         let report = Optimized {
-            name: &saved.name,
-            planner: &header.planner,
-            initial_cost: Cost(theory.cost(input, &input.expr)),
-            cost: Cost(theory.cost(input, &result)),
-            term: term_text(header.cost.model(), &input.operators, &result),
-            run: None,
             explanation: explanation
                 .map(|steps| Steps::new(theory, &input.operators, &input.expr, &steps)),
+            ..Optimized::new(theory, planner, input, &result)
         };
         report.render(self.json)
     }
 }
 
-fn check_input(given: &mut Terms, name: &str, input: &Term) -> Result {
+/// Each plan with its saved input. Any `given` terms must be those inputs, one for one.
+fn jobs(
+    domain: Domain,
+    mut plans: impl Iterator<Item = Result<SavedPlan>>,
+    mut given: Option<Terms>,
+) -> impl Iterator<Item = Result<Job>> {
+    let mut next = move || {
+        let Some(saved) = plans.next().transpose()? else {
+            return match given
+                .take()
+                .and_then(|mut terms| terms.next())
+                .transpose()?
+            {
+                Some(extra) => Err(Error::bad_input(format!(
+                    "there is no plan for the input `{}`",
+                    extra.name
+                ))),
+                None => Ok(None),
+            };
+        };
+        let input = Term {
+            name: saved.name.clone(),
+            ..domain.parse_term(&saved.name, &named(&saved.input))?
+        };
+        if let Some(given) = &mut given {
+            check_input(given, &input)?;
+        }
+        Ok(Some(Job { saved, input }))
+    };
+    std::iter::from_fn(move || next().transpose())
+}
+
+fn check_input(given: &mut Terms, input: &Term) -> Result {
+    let name = &input.name;
     match given.next().transpose()? {
         Some(term)
             if term.operators.print_shared(&term.expr)

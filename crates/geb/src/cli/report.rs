@@ -1,8 +1,10 @@
 //! What is printed about a run, as text or as JSON.
 
+use std::fmt::Write;
+
 use geb_harness::theory::{CostModel, Outcome, Theory};
 use geb_lang::proof::Explanation;
-use geb_lang::{Expr, Operators};
+use geb_lang::{Expr, Operators, Term};
 use serde::{Serialize, Serializer};
 
 use super::{Error, Result};
@@ -109,49 +111,58 @@ impl<'a> Steps<'a> {
         }
     }
 
-    /// One line for each term, after `margin`.
-    pub fn text(&self, margin: &str) -> String {
-        let line = |Step {
-                        rule,
-                        reversed,
-                        position,
-                        term,
-                    }: &Step| {
-            let direction = if *reversed { ", reversed" } else { "" };
-            let operands: Vec<_> = position.iter().map(usize::to_string).collect();
-            let place = if operands.is_empty() { "" } else { ", at " };
-            format!(
-                "{margin}= {term}  by {rule}{direction}{place}{}\n",
-                operands.join(".")
-            )
-        };
-        std::iter::once(format!("{margin}  {}\n", self.start))
-            .chain(self.steps.iter().map(line))
-            .collect()
+    /// Appends one line for each term, after `margin`.
+    pub fn write(&self, margin: &str, text: &mut String) {
+        let _ = writeln!(text, "{margin}  {}", self.start);
+        for step in &self.steps {
+            let direction = if step.reversed { ", reversed" } else { "" };
+            let _ = write!(text, "{margin}= {}  by {}{direction}", step.term, step.rule);
+            for (depth, operand) in step.position.iter().enumerate() {
+                let _ = write!(text, "{}{operand}", if depth == 0 { ", at " } else { "." });
+            }
+            text.push('\n');
+        }
     }
 }
 
-impl Optimized<'_> {
+impl<'a> Optimized<'a> {
+    /// A term's result, with nothing about the run that found it.
+    pub fn new(theory: &Theory, planner: &'a str, input: &'a Term, result: &Expr) -> Self {
+        Self {
+            name: &input.name,
+            planner,
+            initial_cost: Cost(theory.cost(input, &input.expr)),
+            cost: Cost(theory.cost(input, result)),
+            term: term_text(theory.cost_model(), &input.operators, result),
+            run: None,
+            explanation: None,
+        }
+    }
+
+    /// A planner's result, with its measurements.
+    pub fn of_run(theory: &Theory, planner: &'a str, input: &'a Term, outcome: &Outcome) -> Self {
+        let report = Self::new(theory, planner, input, &outcome.term());
+        Self {
+            cost: Cost(outcome.cost),
+            // The outcome's own first cost is that of an e-graph in which constants have folded.
+            run: Some(Measurements::of(outcome, report.initial_cost.0)),
+            ..report
+        }
+    }
+
     /// As text, these are lines of a terms file, so that one run can feed the next.
     pub fn render(&self, json: bool) -> Result<String> {
         if json {
             return json_line(self);
         }
-        let Self {
-            name,
-            term,
-            initial_cost,
-            cost,
-            ..
-        } = self;
-        let steps = self
-            .explanation
-            .as_ref()
-            .map(|steps| steps.text("; "))
-            .unwrap_or_default();
-        Ok(format!(
-            "{name}: {term}  ; cost {initial_cost} -> {cost}\n{steps}"
-        ))
+        let mut text = format!(
+            "{}: {}  ; cost {} -> {}\n",
+            self.name, self.term, self.initial_cost, self.cost
+        );
+        if let Some(steps) = &self.explanation {
+            steps.write("; ", &mut text);
+        }
+        Ok(text)
     }
 }
 
@@ -160,7 +171,7 @@ pub fn json_line(value: &impl Serialize) -> Result<String> {
 }
 
 /// A term that is paid for as a DAG prints as one.
-pub fn term_text(model: CostModel, operators: &Operators, expr: &Expr) -> String {
+fn term_text(model: CostModel, operators: &Operators, expr: &Expr) -> String {
     match model {
         CostModel::Tree => operators.print(expr),
         CostModel::Dag => operators.print_shared(expr),

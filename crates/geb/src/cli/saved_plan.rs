@@ -20,8 +20,8 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub struct Header {
     version: u64,
     /// The built-in domain's name, or the rule file's path.
-    pub source: String,
-    pub built_in: bool,
+    source: String,
+    built_in: bool,
     /// [`Domain::description`].
     rules: Vec<String>,
     pub cost: CostArgs,
@@ -45,6 +45,18 @@ impl Header {
             rules: domain.description(),
             cost: cost.clone(),
             planner: planner.to_owned(),
+        }
+    }
+
+    /// The rules at the saved name or path, which may have changed since.
+    pub fn load_rules(&self) -> Result<Domain> {
+        match self.built_in {
+            true => Ok(Domain::built_in(&self.source)?),
+            false if !Path::new(&self.source).exists() => Err(Error::bad_input(format!(
+                "the plan's rules, {}, are not there; give them with --rules",
+                self.source
+            ))),
+            false => Ok(Domain::open(self.source.as_ref())?),
         }
     }
 
@@ -75,9 +87,10 @@ pub fn check_rules(what: &str, source: &str, saved: &[String], domain: &Domain) 
 }
 
 /// The header, and the plans one at a time.
-pub fn read(path: &Path) -> Result<(Header, impl Iterator<Item = Result<SavedPlan>>)> {
-    let refuse = move |why: &dyn std::fmt::Display| Error::bad_input(why).about(path.display());
-    let malformed = move |error: serde_json::Error| refuse(&format!("not a saved plan: {error}"));
+pub fn read(path: &Path) -> Result<(Header, impl Iterator<Item = Result<SavedPlan>> + use<>)> {
+    let refuse = |why: &dyn std::fmt::Display| Error::bad_input(why).about(path.display());
+    let name = path.display().to_string();
+    let malformed = move |error| Error::bad_input(format!("{name}: not a saved plan: {error}"));
     let mut file = BufReader::new(File::open(path).map_err(|error| refuse(&error))?);
     if file
         .fill_buf()
@@ -88,15 +101,15 @@ pub fn read(path: &Path) -> Result<(Header, impl Iterator<Item = Result<SavedPla
     }
     let mut json = Deserializer::from_reader(file);
     // Another version may have other fields, so look at the version first.
-    let header = Value::deserialize(&mut json).map_err(malformed)?;
+    let header = Value::deserialize(&mut json).map_err(&malformed)?;
     if let Some(version) = header.get("version").filter(|version| **version != VERSION) {
         return Err(refuse(&format!(
             "this is a version {version} plan, and geb reads version {VERSION}"
         )));
     }
-    let header = Header::deserialize(header).map_err(malformed)?;
+    let header = Header::deserialize(header).map_err(&malformed)?;
     Ok((
         header,
-        json.into_iter().map(move |plan| plan.map_err(malformed)),
+        json.into_iter().map(move |plan| plan.map_err(&malformed)),
     ))
 }

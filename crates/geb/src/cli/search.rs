@@ -1,7 +1,6 @@
 //! The options that choose a planner and its settings.
 
 use std::collections::BTreeMap;
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,7 +11,7 @@ use geb_plan::{Geb, Planner, Planners, Settings};
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::{Error, Result};
+use super::{Error, Result, pipeline};
 
 pub const CONFIG_FORMAT: u32 = 1;
 
@@ -32,7 +31,7 @@ pub struct SearchArgs {
     /// Time for each term, such as 2s or 500ms; with no --budget, it is used up
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     time_limit: Option<Duration>,
-    /// Threads in all; they change the time taken, never the result [default: every core]
+    /// Threads in all; without a time limit they never change the result [default: every core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
     /// The source of every random choice [default: 0]
@@ -85,7 +84,7 @@ impl SearchArgs {
             Some(Preset::Paper) => ("mcts", Settings::paper()),
             None => ("geb", Settings::default()),
         };
-        settings.threads = std::thread::available_parallelism().map_or(1, NonZero::get);
+        settings.threads = pipeline::every_core();
         let config = self
             .config
             .as_deref()

@@ -174,7 +174,7 @@ fn the_files_hold_the_run() {
     assert!(
         folder
             .read("e.dot")
-            .contains(r#"label="\"a\\\"&amp;b\"", style=filled"#)
+            .contains(r#"<td bgcolor="gold"><b>"a\\"&amp;b"</b>"#)
     );
     assert!(
         folder
@@ -190,15 +190,16 @@ fn the_files_hold_the_run() {
 }
 
 #[test]
-fn a_failed_run_leaves_earlier_files_alone() {
+fn a_failed_run_leaves_earlier_files_alone_and_no_new_ones() {
     let folder = Folder::with(&[("old.plan", "precious")]);
     assert_eq!(
         folder
-            .run("optimize --domain math --expr '(+ a' --save-plan old.plan")
+            .run("optimize --domain math --expr '(+ a' --save-plan old.plan --stages new.csv")
             .code,
         2
     );
     assert_eq!(folder.read("old.plan"), "precious");
+    assert!(!folder.0.path().join("new.csv").exists());
 }
 
 #[test]

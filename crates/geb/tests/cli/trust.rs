@@ -100,6 +100,22 @@ fn every_planners_saved_plans_give_the_same_terms() {
 }
 
 #[test]
+fn plans_replay_in_order_on_many_threads_and_must_cover_the_given_terms() {
+    let folder = Folder::with(&[]);
+    let terms = folder.ok("gen --domain prop --size 9 --count 30");
+    folder.write("in.terms", &terms);
+    let results = folder.ok(&format!(
+        "optimize in.terms --domain prop {QUICK} --save-plan p"
+    ));
+    assert_eq!(folder.ok("replay p in.terms --threads 3"), results);
+
+    folder.write("in.terms", &format!("{terms}extra: a"));
+    let ran = folder.run("replay p in.terms --threads 3");
+    assert_eq!((ran.code, ran.stdout), (2, results));
+    assert!(ran.stderr.contains("no plan for the input `extra`"));
+}
+
+#[test]
 fn a_plan_refuses_other_rules_and_other_inputs_but_not_another_layout() {
     let folder = Folder::with(&[("r.rules", DIVISION)]);
     let result = folder.ok("optimize --rules r.rules --expr 'mine: (f (/ x x))' --save-plan p");
@@ -123,6 +139,8 @@ fn a_plan_refuses_other_rules_and_other_inputs_but_not_another_layout() {
     assert!(refusal("replay p").contains("zero: (/ 0 ?a) => 2"));
     folder.write("r.rules", &format!("{DIVISION}cost f 3"));
     assert!(refusal("replay p").contains("cost f 3"));
+    std::fs::remove_file(folder.0.path().join("r.rules")).unwrap();
+    assert!(refusal("replay p").contains("r.rules, are not there; give them with --rules"));
 }
 
 #[test]

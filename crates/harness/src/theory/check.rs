@@ -81,9 +81,9 @@ impl Theory {
 
     /// The cost of an expression over a term's operators, computed without an e-graph.
     pub fn cost(&self, term: &Term, expr: &Expr) -> f64 {
-        match self.extraction.as_ref().map(|extraction| extraction.model) {
-            Some(CostModel::Dag) => self.domain.dag_cost(&term.operators, expr),
-            Some(CostModel::Tree) | None => self.domain.tree_cost(&term.operators, expr),
+        match self.cost_model() {
+            CostModel::Dag => self.domain.dag_cost(&term.operators, expr),
+            CostModel::Tree => self.domain.tree_cost(&term.operators, expr),
         }
     }
 }

@@ -111,7 +111,9 @@ impl Theory {
     ) -> Result<(Recorder, State<Node, Analysis>), CheckError> {
         let recorder = Recorder::default();
         let (analysis, rewrites) = self.domain.recording(goal.last(), &recorder);
-        let problem = self.pose(goal, Rules::new(&rewrites).with_plain_patterns(), analysis);
+        let compile = || Rules::new(&rewrites).with_plain_patterns();
+        let rules = self.recording_rules.get_or_init(compile).clone();
+        let problem = self.pose(goal, rules, analysis);
         Ok((recorder, replay(&problem, plan)?))
     }
 

@@ -18,7 +18,7 @@ mod explain;
 mod objective;
 mod proving;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 pub use check::CheckError;
@@ -39,6 +39,8 @@ pub type Outcome = geb_plan::Outcome<Node, Analysis>;
 pub struct Theory {
     domain: Domain,
     rules: Rules<Node, Analysis>,
+    /// The same rules with a log, compiled for the first explanation.
+    recording_rules: Arc<OnceLock<Rules<Node, Analysis>>>,
     /// `None` for the cheapest tree, which planners find by themselves.
     extraction: Option<ByExtractor>,
 }
@@ -50,6 +52,7 @@ impl Theory {
         Self {
             domain,
             rules,
+            recording_rules: Arc::default(),
             extraction: None,
         }
     }
@@ -69,6 +72,12 @@ impl Theory {
     /// The domain.
     pub fn domain(&self) -> &Domain {
         &self.domain
+    }
+
+    /// How a repeated subterm is paid for.
+    pub fn cost_model(&self) -> CostModel {
+        let extraction = self.extraction.as_ref();
+        extraction.map_or(CostModel::Tree, |extraction| extraction.model)
     }
 
     /// The problem of making a term cheap.
