@@ -1,6 +1,7 @@
 //! Reading egraph-serialize JSON.
 
 use rustc_hash::FxHashMap;
+use serde::de::IgnoredAny;
 
 use super::names::Names;
 use super::parse::{File, Nodes};
@@ -94,11 +95,10 @@ impl NamedGraph {
 
 fn parse(text: &str) -> Result<File, ReadError> {
     serde_json::from_str(text).map_err(|error| {
-        if error.is_eof() {
-            return ReadError::CutOff(error.line());
-        }
-        // A cost's own error hides its category, so look at the syntax alone.
-        match serde_json::from_str::<serde_json::Value>(text) {
+        // A cost's own error hides its category, so look at the syntax alone. Skipping over half a
+        // number would count as bad syntax, and not as the end.
+        let whole_numbers = text.trim_end_matches(['-', '+', '.', 'e', 'E']);
+        match serde_json::from_str::<IgnoredAny>(whole_numbers) {
             Err(syntax) if syntax.is_eof() => ReadError::CutOff(syntax.line()),
             _ => ReadError::Malformed(error),
         }

@@ -18,15 +18,26 @@ fn steps_lead_from_the_input_to_the_result() {
 
 #[test]
 fn a_result_outlives_an_explanation_that_is_too_long() {
-    let text = format!("(let ((x y){}) x)", " (x (f (* x 1) x))".repeat(17));
-    let folder = Folder::with(&[("r.rules", "(* ?a 1) => ?a"), ("in.terms", &text)]);
-    let ran = folder.run("optimize in.terms --rules r.rules --explain --planner egg");
-    assert!(
-        ran.code == 1 && ran.stderr.contains("too many"),
-        "{}",
-        ran.stderr
+    let products = |count| -> String { (0..count).map(|n| format!(" (* v{n} 1)")).collect() };
+    let doubling = format!("(let ((x y){}) x)", " (x (f (* x 1) x))".repeat(17));
+    let wide = format!("(f{})", products(8_200));
+    let large = format!(
+        "(f (g{}) {}x{})",
+        products(480),
+        "(h ".repeat(110_000),
+        ")".repeat(110_000)
     );
-    assert!(ran.stdout.starts_with("term-1: (let ") && !ran.stdout.contains('*'));
+    for text in [doubling, wide, large] {
+        let folder = Folder::with(&[("r.rules", "(* ?a 1) => ?a"), ("in.terms", &text)]);
+        let ran = folder
+            .run("optimize in.terms --rules r.rules --explain --planner sweep --node-limit 200000");
+        assert!(
+            ran.code == 1 && ran.stderr.contains("too many"),
+            "{}",
+            ran.stderr
+        );
+        assert!(ran.stdout.starts_with("term-1: (") && !ran.stdout.contains('*'));
+    }
 }
 
 #[test]

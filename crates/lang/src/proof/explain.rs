@@ -15,6 +15,8 @@ use crate::{Expr, Node};
 
 /// The most steps to build, those of lemmas included. It bounds the memory.
 const MAX_LINKS: usize = 8_000_000;
+/// A step copies the node above it, so under a wide node it counts once for this many operands.
+const OPERANDS_PER_LINK: usize = 8;
 
 /// The steps between two terms. No term occurs twice.
 #[derive(Debug)]
@@ -71,9 +73,7 @@ impl Recorder {
             links_built: 0,
         };
         let links = lemmas.prove(start, end)?;
-        let printed_size =
-            |link: &Link| u64::from(lemmas.log.size(link.term)).min(MAX_PLAIN_SIZE as u64);
-        if links.iter().map(printed_size).sum::<u64>() > EXPLANATION_SIZE {
+        if !is_printable(&lemmas.log, &links) {
             return Err(ExplainError::TooLong);
         }
         Ok(Explanation {
@@ -166,13 +166,16 @@ impl Lemmas {
             } else {
                 let mut node = self.log.terms.node(before).clone();
                 let operands: Vec<_> = differing_operands(&self.log.terms, before, after).collect();
+                let steps: usize = operands
+                    .iter()
+                    .map(|(_, pair)| self.proved[pair].len())
+                    .sum();
+                self.links_built += steps * node.len().div_ceil(OPERANDS_PER_LINK);
+                if self.links_built > MAX_LINKS {
+                    return Err(ExplainError::TooLong);
+                }
                 for (index, pair) in operands {
-                    let lemma = &self.proved[&pair];
-                    self.links_built += lemma.len();
-                    if self.links_built > MAX_LINKS {
-                        return Err(ExplainError::TooLong);
-                    }
-                    for link in lemma {
+                    for link in &self.proved[&pair] {
                         node.children_mut()[index] = link.term;
                         links.push(Link {
                             depth: link.depth + 1,
@@ -186,6 +189,17 @@ impl Lemmas {
         }
         Ok(without_detours(start, &links))
     }
+}
+
+/// Whether the terms of the steps have at most [`EXPLANATION_SIZE`] nodes in all, as they print.
+fn is_printable(log: &Log, links: &[Link]) -> bool {
+    let mut copier = Copier::default();
+    let mut printed_size = |term| match u64::from(log.size(term)) {
+        size if size <= MAX_PLAIN_SIZE as u64 => size,
+        _ => (copier.copy(log.terms.nodes(), term).len() as u64).max(MAX_PLAIN_SIZE as u64),
+    };
+    let spend = |room: u64, link: &Link| room.checked_sub(printed_size(link.term));
+    links.iter().try_fold(EXPLANATION_SIZE, spend).is_some()
 }
 
 /// Goes on from the last visit to each term.
