@@ -95,6 +95,20 @@ fn prove_answers_proved_or_unknown() {
 }
 
 #[test]
+fn a_proof_leaves_alone_the_subterms_that_it_only_moves() {
+    let folder = Folder::with(&[]);
+    let terms = folder.ok("gen --domain bool --size 40 --count 2");
+    let [a, b] = [0, 1].map(|line| terms.lines().nth(line).unwrap().split_once(": ").unwrap().1);
+    let proved = folder.json(&format!(
+        "prove --domain bool '(& {a} (& {b} x))' '(& (& x {a}) {b})'"
+    ));
+    assert!(
+        proved["explanation"]["steps"].as_array().unwrap().len() <= 10,
+        "{proved}"
+    );
+}
+
+#[test]
 fn every_planners_saved_plans_give_the_same_terms() {
     let folder = Folder::with(&[]);
     folder.write(

@@ -4,13 +4,16 @@ use std::fmt::Write;
 
 use geb_lang::proof::{self, Explanation, Reason, Recorder};
 use geb_lang::{Analysis, Contradiction, Expr, Node, Term};
-use geb_plan::{Plan, Rules, State, StopReason, replay};
+use geb_plan::{Plan, Rules, State, Step, StopReason, replay};
 
 use super::{CheckError, Goal, Outcome, Theory};
 
 /// A contradiction's steps are shown if they are this few, and their terms this short.
 const MAX_SHOWN_STEPS: usize = 12;
 const MAX_SHOWN_BYTES: usize = 2_000;
+/// A longer proof is compared with what this many iterations of stock egg give.
+const SHORT_PROOF: usize = 8;
+const DIRECT_ITERATIONS: usize = 6;
 
 impl Theory {
     /// The checked steps from a term to the result that its plan gave.
@@ -39,8 +42,28 @@ impl Theory {
             return Ok(None);
         }
         let (recorder, _) = self.record(goal, &outcome.plan)?;
-        self.checked_steps(&recorder, right, &left.expr, &right.expr)
-            .map(Some)
+        let planned = self.checked_steps(&recorder, right, &left.expr, &right.expr)?;
+        let length = planned.steps().len();
+        let direct =
+            (length > SHORT_PROOF).then(|| self.direct_proof(left, right, outcome.plan.node_limit));
+        let shorter = direct
+            .flatten()
+            .filter(|direct| direct.steps().len() < length);
+        Ok(shorter.or(Some(planned)))
+    }
+
+    /// The proof that a little of stock egg finds, if any. A planner simplifies subterms that the proof
+    /// need not touch, so its steps for an easy identity can be many times as many.
+    fn direct_proof(&self, left: &Term, right: &Term, node_limit: usize) -> Option<Explanation> {
+        let steps = vec![Step::Runner(DIRECT_ITERATIONS)];
+        let (recorder, state) = self
+            .record(Goal::Prove(left, right), &Plan { node_limit, steps })
+            .ok()?;
+        let is_proved = state.fault().is_none() && state.roots()[0] == state.roots()[1];
+        is_proved.then(|| {
+            self.checked_steps(&recorder, right, &left.expr, &right.expr)
+                .ok()
+        })?
     }
 
     /// The name of a step's rule.
