@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI, SQRT_2, TAU};
 use crate::search::Returns;
 
 /// Past this many degrees of freedom, Student's t is taken to be normal.
-const MAX_FREEDOM: usize = 200;
+const MAX_FREEDOM: usize = 30;
 
 /// How much one candidate's costs vary from run to run.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,17 +65,32 @@ impl Belief {
 
     /// The expectation of the lesser of `rival` and this belief's mean after one more run.
     pub fn expected_least(&self, rival: f64) -> f64 {
-        let step = self.uncertainty() / (self.weight + 1.0).sqrt();
-        let gap = (self.mean - rival).abs() / step;
-        let overshoot = match self.noise {
-            _ if !gap.is_finite() => 0.0,
-            Noise::Estimated { freedom, .. } if freedom <= MAX_FREEDOM => {
-                student_overshoot(gap, freedom.max(2))
-            }
-            _ => normal_overshoot(gap),
-        };
-        self.mean.min(rival) - step * overshoot.max(0.0)
+        self.mean.min(rival) - self.gain_against(rival)
     }
+
+    fn gain_against(&self, rival: f64) -> f64 {
+        let step = self.uncertainty() / (self.weight + 1.0).sqrt();
+        expected_gain((self.mean - rival).abs(), step, self.noise)
+    }
+}
+
+/// How much the lesser of two means is expected to fall, if they are `gap` apart and what is about
+/// to be seen moves that gap by `step` times a standard variate.
+pub(super) fn expected_gain(gap: f64, step: f64, noise: Noise) -> f64 {
+    let steps = gap / step;
+    let overshoot = match noise {
+        _ if !steps.is_finite() => return 0.0,
+        Noise::Estimated { freedom, .. } if freedom <= MAX_FREEDOM => {
+            student_overshoot(steps, freedom.max(2))
+        }
+        _ => normal_overshoot(steps),
+    };
+    step * overshoot.max(0.0)
+}
+
+/// What each of a trial's `runs` costs, less its share of the `gain` on every run after the trial.
+pub(super) fn price_of_trial(mean: f64, gain: f64, runs: usize, runs_left: usize) -> f64 {
+    mean - runs_left.saturating_sub(runs) as f64 / runs as f64 * gain
 }
 
 /// The candidate to run when `runs_left` runs remain, this one included: the one with the least
@@ -84,14 +99,13 @@ pub fn next_to_run(beliefs: &[Belief], runs_left: usize) -> usize {
     let best = least_mean(beliefs);
     let others = beliefs.iter().enumerate().filter(|&(at, _)| at != best);
     let second = others.fold(f64::INFINITY, |least, (_, other)| least.min(other.mean));
-    let later = runs_left.saturating_sub(1) as f64;
     position_of_least(beliefs.iter().enumerate().map(|(at, belief)| {
         let rival = if at == best {
             second
         } else {
             beliefs[best].mean
         };
-        belief.mean + later * belief.expected_least(rival)
+        price_of_trial(belief.mean, belief.gain_against(rival), 1, runs_left)
     }))
 }
 

@@ -2,7 +2,8 @@
 //!
 //! The method is Suda's sequential experimental design. A [`Belief`] is what is known of one
 //! candidate, and [`next_to_run`] weighs what a run costs now against what it teaches for the runs
-//! left. [`Tuner`] adds priors from a model fitted over a grid of settings.
+//! left. [`Tuner`] makes that choice over a grid of settings, with a model in which a run of one
+//! candidate also teaches about the others.
 //!
 //! ```
 //! use geb_plan::tuning::Tuner;
@@ -17,10 +18,14 @@
 //! ```
 
 mod belief;
+mod grid;
 mod grid_model;
+mod readings;
+mod shortlist;
 #[cfg(test)]
 mod tests;
 mod tuner;
 
 pub use belief::{Belief, Noise, least_mean, next_to_run, position_of_least};
-pub use tuner::{Tuner, grid_point};
+pub use grid::{grid_point, grid_step_back};
+pub use tuner::Tuner;

@@ -124,6 +124,41 @@ fn on_simulated_candidates_it_halves_the_regret_of_trying_each_once() {
     assert!(tuned < tried / 2.0, "{tuned} against {tried}");
 }
 
+#[test]
+fn costs_on_the_way_tell_apart_budgets_that_the_inputs_noise_would_hide() {
+    let costs = [0.04, 0.01, 0.0, 0.02, 0.05];
+    for seed in 0..10 {
+        let rng = &mut SearchRng::seed_from_u64(seed);
+        let mut tuner = Tuner::new(&[costs.len()]).with_nested(0);
+        for runs_left in (1..=100).rev() {
+            let (candidate, difficulty) = (tuner.next(runs_left), normal(rng));
+            let path = tuner.path(candidate).into_iter();
+            tuner.observe_path(
+                candidate,
+                &path.map(|at| costs[at] + difficulty).collect::<Vec<_>>(),
+            );
+        }
+        assert_eq!(tuner.best(), 2, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_grid_larger_than_the_shortlist_is_searched_whole() {
+    let shape = [6, 6, 6];
+    let distance = |candidate| {
+        grid_point(&shape, candidate)
+            .map(|at| at.abs_diff(4) as f64)
+            .sum()
+    };
+    let mut tuner = Tuner::new(&shape).with_nested(1);
+    for runs_left in (1..=80).rev() {
+        let candidate = tuner.next(runs_left);
+        let costs: Vec<f64> = tuner.path(candidate).into_iter().map(distance).collect();
+        tuner.observe_path(candidate, &costs);
+    }
+    assert_eq!(distance(tuner.best()), 0.0);
+}
+
 proptest! {
     #[test]
     fn runs_give_the_same_posterior_together_or_one_by_one(
@@ -141,9 +176,9 @@ proptest! {
         shape in prop::collection::vec(1..4usize, 0..3),
         costs in prop::collection::vec(prop::sample::select(&[0.0, 1.0, 1e-9, 1e9, f64::NAN]), 0..20),
     ) {
-        let mut tuner = Tuner::new(&shape);
-        for cost in costs {
-            tuner.observe(tuner.next(10), cost);
+        let mut tuner = (0..shape.len()).take(1).fold(Tuner::new(&shape), Tuner::with_nested);
+        for path in costs.windows(2) {
+            tuner.observe_path(tuner.next(10), path);
             for belief in tuner.beliefs() {
                 prop_assert!(belief.expected_least(0.5).is_finite() && belief.weight > 0.0);
             }

@@ -1,33 +1,30 @@
 //! The sequential design over a grid of settings.
 
+use super::grid::Grid;
 use super::grid_model::GridModel;
-use super::{Belief, least_mean, next_to_run};
+use super::readings::{Reading, Readings};
+use super::shortlist::Shortlist;
+use super::{Belief, grid_point, least_mean};
 use crate::search::Returns;
 
 /// The model is fitted again whenever the runs have grown by one part in this many.
-const REFIT_PARTS: usize = 16;
+const REFIT_PARTS: usize = 8;
 
 /// Picks a point of a grid of settings for each next run, so that all the runs together cost least.
 ///
 /// A few pilot runs, spread over the grid, fit a model in which neighbouring values of a setting
-/// cost alike. The model gives each candidate its prior, and is refitted as runs come in.
+/// cost alike. It is refitted as runs come in.
 #[derive(Clone, Debug)]
 pub struct Tuner {
-    shape: Vec<usize>,
-    model: GridModel,
-    priors: Vec<Belief>,
+    grid: Grid,
+    readings: Readings,
     runs: Vec<Returns>,
-    count: usize,
+    /// The candidates of the pilot runs.
+    piloted: Vec<usize>,
+    /// The beliefs at the last fit. The shortlist keeps its own up to date.
+    fitted: Vec<Belief>,
     fitted_at: usize,
-}
-
-/// The position of a candidate's value in each setting. The last setting varies fastest.
-pub fn grid_point(shape: &[usize], candidate: usize) -> impl Iterator<Item = usize> {
-    let mut stride: usize = shape.iter().product();
-    shape.iter().map(move |&values| {
-        stride /= values;
-        candidate / stride % values
-    })
+    shortlist: Shortlist,
 }
 
 impl Tuner {
@@ -37,61 +34,109 @@ impl Tuner {
     /// If a setting has no value.
     pub fn new(shape: &[usize]) -> Self {
         assert!(!shape.contains(&0), "every setting needs a value");
-        let model = GridModel::new(shape);
-        let runs = vec![Returns::default(); model.candidates()];
+        let (grid, readings) = (Grid::new(shape), Readings::default());
+        let (fitted, shortlist) = fit(&grid, &readings);
         Self {
-            shape: shape.to_vec(),
-            priors: model.priors(&runs),
-            model,
-            runs,
-            count: 0,
+            runs: vec![Returns::default(); grid.candidates()],
+            grid,
+            readings,
+            piloted: Vec::new(),
+            fitted,
             fitted_at: 0,
+            shortlist,
         }
+    }
+
+    /// Says that a run passes through the earlier values of this setting, as an anytime search passes
+    /// through the smaller budgets. Report its cost at each with [`observe_path`](Self::observe_path).
+    ///
+    /// # Panics
+    /// If there is no such setting.
+    pub fn with_nested(mut self, setting: usize) -> Self {
+        assert!(setting < self.grid.shape.len(), "there is no such setting");
+        self.grid.nested = Some(setting);
+        (self.fitted, self.shortlist) = fit(&self.grid, &self.readings);
+        self
+    }
+
+    /// The candidates that a run of this one passes through, the shortest first and itself last.
+    pub fn path(&self, candidate: usize) -> Vec<usize> {
+        let mut path: Vec<usize> = self.grid.path(candidate).collect();
+        path.reverse();
+        path
     }
 
     /// The candidate to run when `runs_left` runs remain, this one included.
     pub fn next(&self, runs_left: usize) -> usize {
         self.pilot()
-            .unwrap_or_else(|| next_to_run(&self.beliefs(), runs_left))
+            .unwrap_or_else(|| self.shortlist.next(runs_left))
     }
 
     /// While the model has too few runs: the candidate whose values have been tried least.
     pub fn pilot(&self) -> Option<usize> {
-        if self.count > self.model.parameters() {
+        if !self.is_piloting() {
             return None;
         }
-        let point = |candidate| grid_point(&self.shape, candidate);
-        let tried: Vec<_> = (self.runs.iter().enumerate())
-            .filter(|(_, runs)| runs.visits > 0)
-            .collect();
+        let point = |candidate| grid_point(&self.grid.shape, candidate);
         (0..self.runs.len()).min_by_key(|&candidate| {
-            let overlap = |&(other, runs): &(usize, &Returns)| {
+            let overlap = |&other: &usize| {
                 let shared = point(candidate).zip(point(other)).filter(|(a, b)| a == b);
-                runs.visits * shared.count().pow(2)
+                shared.count().pow(2)
             };
-            tried.iter().map(overlap).sum::<usize>()
+            self.piloted.iter().map(overlap).sum::<usize>()
         })
     }
 
     /// Notes what a run of a candidate cost. A cost that is not finite is ignored.
     pub fn observe(&mut self, candidate: usize, cost: f64) {
-        if !cost.is_finite() {
+        self.observe_path(candidate, &[cost]);
+    }
+
+    /// Notes what one run cost at each candidate of its [`path`](Self::path), or at the last few.
+    /// It is ignored unless all are finite.
+    pub fn observe_path(&mut self, candidate: usize, costs: &[f64]) {
+        let Some(&whole) = costs
+            .last()
+            .filter(|_| costs.iter().all(|cost| cost.is_finite()))
+        else {
             return;
+        };
+        let passed: Vec<(usize, &f64)> =
+            self.grid.path(candidate).zip(costs.iter().rev()).collect();
+        let (mut since, mut cost_before) = (None, 0.0);
+        for &(candidate, &cost) in passed.iter().rev() {
+            let (reading, value) = (Reading { candidate, since }, cost - cost_before);
+            self.readings
+                .each
+                .entry(reading)
+                .or_default()
+                .observe(value);
+            self.shortlist.observe(reading, value);
+            self.runs[candidate].observe(cost);
+            (since, cost_before) = (Some(candidate), cost);
         }
-        self.runs[candidate].observe(cost);
-        self.count += 1;
-        if self.count > self.fitted_at + self.fitted_at / REFIT_PARTS {
-            (self.priors, self.fitted_at) = (self.model.priors(&self.runs), self.count);
+        let is_pilot = self.is_piloting();
+        self.piloted.extend(is_pilot.then_some(candidate));
+        self.readings.costs.observe(whole);
+        let count = self.readings.costs.visits;
+        if count > self.fitted_at + self.fitted_at / REFIT_PARTS
+            || (is_pilot && !self.is_piloting())
+        {
+            (self.fitted, self.shortlist) = fit(&self.grid, &self.readings);
+            self.fitted_at = count;
         }
     }
 
     /// What is known of each candidate.
     pub fn beliefs(&self) -> Vec<Belief> {
-        let each = self.priors.iter().zip(&self.runs);
-        each.map(|(prior, runs)| prior.after(runs)).collect()
+        let mut beliefs = self.fitted.clone();
+        for (candidate, belief) in self.shortlist.beliefs() {
+            beliefs[candidate] = belief;
+        }
+        beliefs
     }
 
-    /// The costs seen of each candidate.
+    /// The costs seen of each candidate, in its own runs and in those that passed through it.
     pub fn runs(&self) -> &[Returns] {
         &self.runs
     }
@@ -100,4 +145,15 @@ impl Tuner {
     pub fn best(&self) -> usize {
         least_mean(&self.beliefs())
     }
+
+    fn is_piloting(&self) -> bool {
+        self.piloted.len() < self.grid.steps() + 2
+    }
+}
+
+fn fit(grid: &Grid, readings: &Readings) -> (Vec<Belief>, Shortlist) {
+    let model = GridModel::fit(grid, readings);
+    let beliefs = model.beliefs();
+    let shortlist = Shortlist::new(grid, &model, &beliefs);
+    (beliefs, shortlist)
 }
