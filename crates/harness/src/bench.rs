@@ -85,7 +85,7 @@ impl Bench {
         for run in &mut kept {
             run.row.set(
                 "baseline",
-                experiment.config.baseline.clone().unwrap_or_default(),
+                experiment.config.baseline.as_deref().unwrap_or_default(),
             );
         }
         let done: HashSet<&str> = kept.iter().map(|run| run.text("job")).collect();
@@ -125,7 +125,7 @@ impl Bench {
                 };
                 if !self.selects(job) || (may_resume && run.text("build") == build.id) {
                     wanted.remove(job.id.as_str());
-                    run.row.set("position", job.position.to_string());
+                    run.row.set("position", &job.position.to_string());
                     kept.push(run);
                 }
             }
@@ -225,9 +225,10 @@ pub(crate) fn finish(
         runs,
     };
     let results = Results::new(harness, vec![(manifest.name.clone(), stored)])?;
+    let summary = compare::table(&results, None)?;
     // Drawing comes first so that a run cut off here resumes with nothing left to measure.
-    let plots = plot::draw(&results, output);
+    let plots = plot::draw(&results, &summary, output);
     slot.publish(&manifest, &results.runs)?;
     eprintln!("wrote {} and {}", slot.finished.display(), plots?.display());
-    print(&compare::table(&results, None)?.render(Format::Terminal))
+    print(&summary.render(Format::Terminal))
 }

@@ -122,7 +122,7 @@ impl<'a> Experiment<'a> {
         let points = lists.iter().fold(1, |points: usize, (_, items)| {
             points.saturating_mul(items.len())
         });
-        if points > MAX_JOBS {
+        if points.saturating_add(self.variants.len()) > MAX_JOBS {
             return Err(too_many_jobs());
         }
         for (key, items) in &lists {
@@ -137,17 +137,8 @@ impl<'a> Experiment<'a> {
         }
 
         for point in 0..points {
-            let mut chosen = settings.clone();
-            let mut label = Vec::new();
-            let mut stride = points;
-            for (key, items) in &lists {
-                stride /= items.len();
-                let item = &items[point / stride % items.len()];
-                chosen.choose(key, item);
-                if *key != "seed" {
-                    label.push(format!("{key}={}", cell_text(&to_json(item))));
-                }
-            }
+            let (chosen, mut label) = settings.at_point(&lists, point);
+            label.retain(|choice| !choice.starts_with("seed="));
             let (label, settings) = (label.join(" "), chosen.cells());
             let resolved = self.kind.any_method(method, chosen)?;
             // Defaults belong to the build, so a new setting does not orphan the rows that `--only` keeps.

@@ -51,5 +51,6 @@ pub use plot::Plot;
 pub use results::{Output, Selection};
 pub use run::{Row, Run, group_by, select};
 pub use shard::{Merge, Shard};
+pub use store::guard_cell;
 pub use terms::TermInput;
-pub use tuning::{Score, Tuning, Workload};
+pub use tuning::{Score, Scored, Tuning, Workload, nested_budget};

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::chart::Palette;
+use crate::compare::{self, Table};
 use crate::error::InFile;
 use crate::names::file_name;
 use crate::results::{Output, Results, Selection};
@@ -39,14 +40,15 @@ impl Plot {
             if !self.selection.only.is_empty() {
                 results.name = format!("{}-only-{}", results.name, self.selection.only.join("-"));
             }
-            eprintln!("wrote {}", draw(&results, output)?.display());
+            let summary = compare::table(&results, None)?;
+            eprintln!("wrote {}", draw(&results, &summary, output)?.display());
         }
         Ok(())
     }
 }
 
 /// Writes each chart as SVG and PNG, and `report.html`, and says into which folder.
-pub(crate) fn draw(results: &Results, output: &Output) -> Result<PathBuf> {
+pub(crate) fn draw(results: &Results, summary: &Table, output: &Output) -> Result<PathBuf> {
     let folder = output.plots().join(file_name(&results.name));
     fs::create_dir_all(&folder).in_file(&folder)?;
     let write = |path: PathBuf, bytes: &[u8]| fs::write(&path, bytes).in_file(&path);
@@ -77,7 +79,7 @@ pub(crate) fn draw(results: &Results, output: &Output) -> Result<PathBuf> {
             let _ = fs::remove_file(folder.join(format!("{name}.{ending}")));
         }
     }
-    write(page, report::page(results, &figures)?.as_bytes())?;
+    write(page, report::page(results, summary, &figures).as_bytes())?;
     Ok(folder)
 }
 

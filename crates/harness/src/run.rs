@@ -13,15 +13,33 @@ pub(crate) type Header = Arc<IndexSet<String, FxBuildHasher>>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub(crate) header: Header,
-    pub(crate) cells: Vec<String>,
+    /// The cells end to end, since a string for each would triple the memory of a large table.
+    text: Box<str>,
+    ends: Box<[usize]>,
 }
 
 impl Row {
+    /// A row with a cell for each column of `header`.
+    pub(crate) fn new(header: &Header, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let (mut text, mut ends) = (String::with_capacity(256), Vec::with_capacity(header.len()));
+        for cell in cells {
+            text += cell.as_ref();
+            ends.push(text.len());
+        }
+        Self {
+            header: header.clone(),
+            text: text.as_str().into(),
+            ends: ends.into(),
+        }
+    }
+
     /// The cell of `column`; empty if the table has no such column.
     pub fn text(&self, column: &str) -> &str {
-        self.header
-            .get_index_of(column)
-            .map_or("", |index| &self.cells[index])
+        match self.header.get_index_of(column) {
+            None => "",
+            Some(0) => &self.text[..self.ends[0]],
+            Some(index) => &self.text[self.ends[index - 1]..self.ends[index]],
+        }
     }
 
     /// The cell of `column` if it is a finite number. `true` is 1 and `false` is 0.
@@ -33,9 +51,16 @@ impl Row {
         }
     }
 
-    pub(crate) fn set(&mut self, column: &str, text: String) {
-        if let Some(index) = self.header.get_index_of(column) {
-            self.cells[index] = text;
+    pub(crate) fn set(&mut self, column: &str, text: &str) {
+        if self.text(column) != text {
+            let cell = |name: &String| {
+                if name == column {
+                    text
+                } else {
+                    self.text(name)
+                }
+            };
+            *self = Self::new(&self.header, self.header.iter().map(cell));
         }
     }
 }

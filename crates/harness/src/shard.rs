@@ -12,6 +12,9 @@ use crate::results::Output;
 use crate::store::{Manifest, Slot, Tail};
 use crate::{Error, Harness, Result};
 
+/// The most missing shards that a message lists.
+const MAX_NAMED: usize = 100;
+
 /// Part `index` of `count`, from 1.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Shard {
@@ -70,7 +73,7 @@ impl Merge {
         let mut merged: Option<Manifest> = None;
         let mut runs = Vec::new();
         let mut seen = HashSet::new();
-        let mut missing = Vec::new();
+        let mut present = HashSet::new();
         // A pattern such as `NAME.shard-*` also matches the replaced results of a shard run twice.
         for folder in self
             .shards
@@ -87,10 +90,7 @@ impl Merge {
                     "was not written by `bench --shard`",
                 ));
             };
-            let merged = merged.get_or_insert_with(|| {
-                missing = (1..=shard.count).collect();
-                Manifest::clone(&manifest)
-            });
+            let merged = merged.get_or_insert_with(|| manifest.clone());
             if manifest.experiment != merged.experiment {
                 return Err(Error::bad_file(
                     folder,
@@ -104,16 +104,19 @@ impl Merge {
             {
                 return Err(Error::bad_file(folder, "repeats jobs of an earlier shard"));
             }
-            missing.retain(|&index| index != shard.index);
+            present.insert(shard.index);
             merged.add_builds(manifest.builds);
             runs.extend(stored.runs);
         }
         let mut manifest = merged.ok_or_else(|| Error::Input("no shards to merge".to_owned()))?;
         if runs.len() < manifest.jobs {
-            let cause = if missing.is_empty() {
-                "a shard is unfinished".to_owned()
-            } else {
-                format!("missing shards: {missing:?}")
+            let count = manifest.shard.map_or(0, |shard| shard.count);
+            let missing = (1..=count).filter(|index| !present.contains(index));
+            let missing: Vec<usize> = missing.take(MAX_NAMED + 1).collect();
+            let cause = match missing.len() {
+                0 => "a shard is unfinished".to_owned(),
+                1..=MAX_NAMED => format!("missing shards: {missing:?}"),
+                _ => format!("missing shards: {:?} and more", &missing[..MAX_NAMED]),
             };
             return Err(Error::Input(format!(
                 "the shards hold {} of {} jobs; {cause}",

@@ -36,6 +36,9 @@ impl Estimate {
     pub fn mean(values: &[f64]) -> Option<Self> {
         let value = mean(values)?;
         let count = values.len();
+        if values.iter().all(|other| *other == values[0]) {
+            return Some(value.into());
+        }
         if count > MAX_RESAMPLED {
             let squares: f64 = values.iter().map(|other| (other - value).powi(2)).sum();
             let margin = 1.96 * squares.sqrt() / count as f64;
@@ -46,19 +49,19 @@ impl Estimate {
             });
         }
         let mut random = Pcg64Mcg::seed_from_u64(0);
+        let mut draws = vec![0_u32; count];
         let mut resample = || {
-            (0..count)
-                .map(|_| values[random.random_range(0..count)])
-                .sum::<f64>()
-                / count as f64
+            random.fill(&mut draws[..]);
+            let pick = |&draw: &u32| values[((u64::from(draw) * count as u64) >> 32) as usize];
+            draws.iter().map(pick).sum::<f64>() / count as f64
         };
         let mut means: Vec<f64> = (0..RESAMPLES).map(|_| resample()).collect();
-        means.sort_by(f64::total_cmp);
+        let mut ranked = |rank: usize| *means.select_nth_unstable_by(rank, f64::total_cmp).1;
         let tail = RESAMPLES / 40;
         Some(Self {
             value,
-            low: means[tail],
-            high: means[RESAMPLES - 1 - tail],
+            low: ranked(tail),
+            high: ranked(RESAMPLES - 1 - tail),
         })
     }
 
@@ -147,7 +150,7 @@ pub fn rounded(value: f64) -> String {
     format!("{value:.*}", decimals as usize)
 }
 
-fn mean(values: &[f64]) -> Option<f64> {
+pub(crate) fn mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }
 

@@ -1,12 +1,14 @@
 //! Terms as benchmark inputs: generated, from a file, or written in the config.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use geb_gen::{GenError, PaperGenerator, SizedGenerator};
 use geb_lang::{Domain, ReadError, Term};
 use serde::{Deserialize, Serialize};
 
+use crate::last_made::LastMade;
+use crate::theory::Theory;
 use crate::{Error, Failure, Fields, Files, Input, Result, Status};
 
 const MAX_COUNT: u64 = 1_000_000;
@@ -144,16 +146,28 @@ impl TermInput {
 
     /// Reads the rules and the term back, in a worker.
     pub fn load(&self) -> Result<(Domain, Term), Failure> {
+        let (theory, term) = self.load_theory()?;
+        Ok((theory.domain().clone(), term))
+    }
+
+    /// As [`load`](Self::load), with the rules compiled. Jobs in a row with the same rules share that work.
+    pub fn load_theory(&self) -> Result<(Theory, Term), Failure> {
+        static THEORY: LazyLock<LastMade<Theory>> = LazyLock::new(LastMade::default);
         let load = || {
-            let domain = match &self.rules {
-                RuleSource::BuiltIn(name) => Domain::built_in(name)?,
-                RuleSource::File(SharedText(text)) => Domain::parse("rules", text)?,
-            };
-            domain
-                .parse_term("term", &self.term)
-                .map(|term| (domain, term))
+            let (theory, _) = THEORY.get(&self.rules, || self.rules.read().map(Theory::new))?;
+            let term = theory.domain().parse_term("term", &self.term)?;
+            Ok((Theory::clone(&theory), term))
         };
         load().map_err(|error: ReadError| Status::Error.because(error))
+    }
+}
+
+impl RuleSource {
+    fn read(&self) -> Result<Domain, ReadError> {
+        match self {
+            Self::BuiltIn(name) => Domain::built_in(name),
+            Self::File(SharedText(text)) => Domain::parse("rules", text),
+        }
     }
 }
 

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use clap::Args;
+use geb_harness::PlannerChoice;
 use geb_harness::theory::{Outcome, Theory};
 use geb_lang::Term;
 use geb_plan::search::Cluster;
-use geb_plan::{Control, Geb, Mcts, Settings};
+use geb_plan::{Control, Geb, Mcts};
 
 use super::cost::CostArgs;
 use super::input::{DomainArgs, TermsArgs};
@@ -47,11 +48,14 @@ impl Distribute {
         }
 
         let cluster = Cluster::join().ok_or_else(|| Error::failed("cannot start MPI"))?;
-        let in_flight = settings.in_flight.unwrap_or(match planner {
-            "geb" => Settings::GEB_IN_FLIGHT,
-            _ => Settings::MCTS_IN_FLIGHT,
-        });
-        if cluster.is_leader() && cluster.workers() > in_flight {
+        let choice = PlannerChoice {
+            planner: planner.to_owned(),
+            settings: settings.clone(),
+        };
+        if let Some(in_flight) = choice.in_flight()
+            && cluster.is_leader()
+            && cluster.workers() > in_flight
+        {
             eprintln!(
                 "warning: only {} of {} ranks will simulate; raise `--set in_flight=N`",
                 in_flight,

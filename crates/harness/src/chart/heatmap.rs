@@ -57,7 +57,8 @@ impl Heatmap {
         };
         // Zeros would rule out a logarithmic scale, so where nothing is less they are left white.
         let values: Vec<f64> = cells().filter_map(|(_, _, cell)| cell).collect();
-        let is_blank = |value: f64| value == 0.0 && values.iter().all(|other| *other >= 0.0);
+        let has_negative = values.iter().any(|value| *value < 0.0);
+        let is_blank = |value: f64| value == 0.0 && !has_negative;
         let mut colours = Axis::new("").fit(
             &values
                 .iter()
@@ -104,7 +105,7 @@ impl Heatmap {
                 Some(value) => {
                     let share = colours.share(value);
                     fill(heat(share));
-                    let colour = if share > 0.6 { WHITE } else { INK };
+                    let colour = if share > 0.56 { WHITE } else { INK };
                     drawing.text(Text {
                         size: 10.0,
                         colour,

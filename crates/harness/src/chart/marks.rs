@@ -93,6 +93,7 @@ struct Look {
     colour: RGBColor,
     marker: Option<usize>,
     is_dashed: bool,
+    width: f64,
 }
 
 impl Marks {
@@ -237,6 +238,11 @@ impl Marks {
             colour,
             marker: (!is_bare).then_some(marker + elders),
             is_dashed: series.is_guide || elders % 2 == 1,
+            // Steps often coincide, so each is thinner than those beneath it.
+            width: match mark {
+                Mark::Steps => 1.3 + 2.4 * (1.0 - (index + 1) as f64 / self.series.len() as f64),
+                _ => 1.7,
+            },
         }
     }
 
@@ -256,12 +262,7 @@ impl Marks {
             0.0
         };
         let rank = index as f64 - (self.series.len() - 1) as f64 / 2.0;
-        // Steps often coincide, so each is set a little off the last.
-        let nudge = if mark == Mark::Steps { 1.5 * rank } else { 0.0 };
-        let place = |x: f64, y: f64| {
-            let (x, y) = self.place(frame, x + slot * rank, y);
-            (x + nudge, y + nudge)
-        };
+        let place = |x: f64, y: f64| self.place(frame, x + slot * rank, y);
         let points = &self.series[index].points;
 
         let is_line = matches!(mark, Mark::Lines | Mark::Steps) || self.series[index].is_guide;
@@ -320,7 +321,7 @@ impl Look {
     fn draw_line(self, drawing: &mut Drawing, through: Vec<Position>) {
         drawing.shapes.push(Shape::Line {
             through,
-            width: 1.7,
+            width: self.width,
             colour: self.colour,
             is_dashed: self.is_dashed,
         });

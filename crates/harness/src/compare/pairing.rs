@@ -1,5 +1,7 @@
 //! Pairs each series with its baseline, input by input.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
 
 use crate::stats::{Estimate, per_input, ratio, ties};
@@ -53,16 +55,24 @@ impl<'a> Pair<'a> {
                 .filter(|(_, runs)| runs[0].method() == baseline)
                 .collect(),
         };
+        // For each list of swept settings, the first candidate at each of its points.
+        let mut sweeps: IndexMap<Vec<&str>, HashMap<Vec<&str>, usize>> = IndexMap::new();
+        let point =
+            |run: &'a Run, keys: &[&str]| keys.iter().map(|key| run.text(key)).collect::<Vec<_>>();
+        for (index, runs) in candidates.values().enumerate() {
+            let keys: Vec<&str> = runs[0].swept().collect();
+            let point = point(runs[0], &keys);
+            sweeps
+                .entry(keys)
+                .or_default()
+                .entry(point)
+                .or_insert(index);
+        }
         let pair = |(name, runs): (&String, &Vec<&'a Run>)| {
-            let agrees = |other: &Run| {
-                other
-                    .swept()
-                    .all(|key| other.text(key) == runs[0].text(key))
-            };
-            let (baseline, baseline_runs) = candidates
+            let agreeing = sweeps
                 .iter()
-                .find(|(_, other)| agrees(other[0]))
-                .or(candidates.first())?;
+                .filter_map(|(keys, points)| points.get(&point(runs[0], keys)));
+            let (baseline, baseline_runs) = candidates.get_index(*agreeing.min().unwrap_or(&0))?;
             Some(Self {
                 series: name.clone(),
                 baseline: (*baseline).clone(),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use geb_plan::tuning::grid_point;
 use indexmap::IndexMap;
 use serde::de::value::{MapAccessDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess};
@@ -10,6 +11,7 @@ use toml::{Spanned, Value};
 
 use super::origin::Origin;
 use crate::kind::{Cells, to_json};
+use crate::store::cell_text;
 use crate::{Error, Result, unknown};
 
 pub(super) type SpannedTable = BTreeMap<Spanned<String>, Value>;
@@ -113,9 +115,16 @@ impl Fields {
             .filter_map(|(key, (value, _))| Some((key.as_str(), value.as_array()?.as_slice())))
     }
 
-    /// Puts one item of a swept list in the list's place.
-    pub(crate) fn choose(&mut self, key: &str, item: &Value) {
-        self.entries[key].0 = item.clone();
+    /// The table at one point of the grid of `lists`, the last of which varies fastest, with the
+    /// `key=value` of each choice.
+    pub(crate) fn at_point(&self, lists: &[(&str, &[Value])], point: usize) -> (Self, Vec<String>) {
+        let shape: Vec<usize> = lists.iter().map(|(_, items)| items.len()).collect();
+        let (mut chosen, mut label) = (self.clone(), Vec::new());
+        for (&(key, items), at) in lists.iter().zip(grid_point(&shape, point)) {
+            chosen.entries[key].0 = items[at].clone();
+            label.push(format!("{key}={}", cell_text(&to_json(&items[at]))));
+        }
+        (chosen, label)
     }
 
     pub(crate) fn cells(&self) -> Cells {

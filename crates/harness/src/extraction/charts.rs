@@ -5,10 +5,26 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 
 use super::columns::{DAG, SECONDS};
-use crate::chart::standard::{by_input, each_series, of_sweeps, profile};
+use crate::chart::standard::{by_input, each_series, of_sweeps, profile, thinned};
 use crate::chart::{Axis, Chart, Heatmap, Mark, Marks, Series};
-use crate::stats::{Estimate, ratio};
+use crate::stats::{Estimate, mean, ratio};
 use crate::{Run, group_by, select};
+
+/// A cost that others are divided by.
+#[derive(Clone, Copy)]
+struct Yardstick {
+    column: &'static str,
+    owner: &'static str,
+}
+
+const GREEDY: Yardstick = Yardstick {
+    column: "dag_of_greedy",
+    owner: "greedy",
+};
+const INPUT: Yardstick = Yardstick {
+    column: "dag_of_input",
+    owner: "the input",
+};
 
 pub(super) fn all(runs: &[&Run]) -> Vec<Chart> {
     let programs = select(runs, |run| matches!(run.text("extractor"), "lp" | "ilp"));
@@ -20,12 +36,14 @@ pub(super) fn all(runs: &[&Run]) -> Vec<Chart> {
     let mut costs = profile(&positive, &DAG);
     costs.note += " Leaves out e-graphs whose best cost is not positive.";
     let mut charts = vec![
-        against_greedy(&positive).named("cost", "DAG cost, relative to greedy extraction"),
+        against(&positive, GREEDY).named("cost", "DAG cost, relative to greedy extraction"),
+        against(&positive, INPUT).named("cost-of-input", "DAG cost, relative to the input term"),
         roundings(&positive).named("lp-ilp-cost", "LP rounding against ILP: cost"),
         by_input(&programs, &SECONDS, None).named("lp-ilp-time", "LP against ILP: solver time"),
         gaps(runs, &least).named("gap", "Gap to the best answer, by family"),
         costs.named("profile", "Performance profile: DAG cost"),
         profile(runs, &SECONDS).named("time-profile", "Performance profile: time"),
+        time_by_size(runs).named("time-by-size", "Extraction time by e-graph size"),
     ];
     charts.extend(of_sweeps(&positive, &[DAG, SECONDS]));
     charts
@@ -48,10 +66,29 @@ fn least_costs<'a>(runs: &[&'a Run]) -> LeastCosts<'a> {
         .collect()
 }
 
-fn against_greedy(runs: &[&Run]) -> Chart {
-    let suites = suites(runs);
-    let series = each_series(runs, &[], |runs| relative(runs, DAG.name, &suites));
-    relative_chart(&suites, series, "")
+fn against(runs: &[&Run], yardstick: Yardstick) -> Chart {
+    let runs = select(runs, |run| {
+        !run.is_ok() || run.number(yardstick.column).is_some()
+    });
+    let suites = suites(&select(&runs, Run::is_ok));
+    let series = each_series(&runs, &[], |runs| {
+        relative(runs, DAG.name, yardstick, &suites)
+    });
+    relative_chart(&suites, series, yardstick, "")
+}
+
+fn time_by_size(runs: &[&Run]) -> Chart {
+    let series = each_series(runs, &[], |runs| {
+        let point = |run: &&Run| Some((run.value("nodes")?, run.value(SECONDS.name)?.into()));
+        let mut points: Vec<(f64, Estimate)> = runs.iter().filter_map(point).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        thinned(points)
+    });
+    let x = Axis::new("e-graph size (e-nodes)");
+    Chart::new(
+        Marks::new(Mark::Dots, x, Axis::from(&SECONDS), series),
+        "Lower is better. A mark for each run, or for an even sample of many. A search that proves no optimum takes its whole time limit.",
+    )
 }
 
 /// The LP's plain rounding beside the ILP's answer and the bound that the LP promised.
@@ -64,14 +101,19 @@ fn roundings(runs: &[&Run]) -> Chart {
     ];
     let series = parts.map(|(name, family, extractor, column)| {
         let runs = select(runs, |run| run.text("extractor") == extractor);
-        Series::new(name, family, relative(&runs, column, &suites))
+        Series::new(name, family, relative(&runs, column, GREEDY, &suites))
     });
     let note = " The relaxation is a bound, not an answer. LPs not solved in time are left out.";
-    relative_chart(&suites, series.into(), note)
+    relative_chart(&suites, series.into(), GREEDY, note)
 }
 
-fn relative_chart(suites: &IndexSet<&str>, series: Vec<Series>, note: &str) -> Chart {
-    let y = Axis::new("DAG cost over greedy's").linear();
+fn relative_chart(
+    suites: &IndexSet<&str>,
+    series: Vec<Series>,
+    yardstick: Yardstick,
+    note: &str,
+) -> Chart {
+    let y = Axis::new(format!("DAG cost over {}'s", yardstick.owner)).linear();
     Chart::new(
         Marks::new(Mark::Bars, Axis::categories(suites), y, series).with_reference(1.0),
         format!(
@@ -80,9 +122,14 @@ fn relative_chart(suites: &IndexSet<&str>, series: Vec<Series>, note: &str) -> C
     )
 }
 
-fn relative(runs: &[&Run], column: &str, suites: &IndexSet<&str>) -> Vec<(f64, Estimate)> {
+fn relative(
+    runs: &[&Run],
+    column: &str,
+    yardstick: Yardstick,
+    suites: &IndexSet<&str>,
+) -> Vec<(f64, Estimate)> {
     let point = |(suite, runs): (&str, Vec<&Run>)| {
-        let of_run = |run: &&Run| ratio(run.value(column)?, run.value("dag_of_greedy")?);
+        let of_run = |run: &&Run| ratio(run.value(column)?, run.value(yardstick.column)?);
         let ratios: Vec<f64> = runs.iter().filter_map(of_run).collect();
         Some((
             suites.get_index_of(suite)? as f64,
@@ -102,17 +149,17 @@ fn gaps(runs: &[&Run], least: &LeastCosts) -> Chart {
         let excess = run.value(DAG.name)? - best;
         Some(100.0 * (ratio(best.abs() + excess, best.abs())? - 1.0))
     };
-    let cell = |suite: &str, runs: &[&Run]| {
-        let solvable = select(runs, |run| {
-            run.suite() == suite && least.contains_key(&run.input())
-        });
-        Some(Estimate::mean(&solvable.iter().map(gap).collect::<Option<Vec<_>>>()?)?.value)
-    };
+    let mut cells = vec![vec![None; methods.len()]; suites.len()];
+    for (column, runs) in methods.values().enumerate() {
+        let solvable = select(runs, |run| least.contains_key(&run.input()));
+        for (suite, runs) in group_by(&solvable, Run::suite) {
+            let gaps: Option<Vec<f64>> = runs.iter().map(gap).collect();
+            let row = suites.get_index_of(suite).expect("every suite has a row");
+            cells[row][column] = gaps.and_then(|gaps| mean(&gaps));
+        }
+    }
     let heatmap = Heatmap {
-        cells: suites
-            .iter()
-            .map(|suite| methods.values().map(|runs| cell(suite, runs)).collect())
-            .collect(),
+        cells,
         row_label: "family".into(),
         rows: suites.iter().map(|&suite| suite.to_owned()).collect(),
         column_label: "extractor".into(),

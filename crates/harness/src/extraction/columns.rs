@@ -1,8 +1,9 @@
 //! The table of an extraction benchmark, and how an answer fills it.
 
-use geb_extract::{Extractor, Graph, Greedy, Options, Status};
+use geb_extract::{Extractor, Greedy, Options, Status};
 use serde_json::json;
 
+use super::inputs::Loaded;
 use super::{ExtractorChoice, Timed};
 use crate::{Column, Failure, Measurement, Schema};
 
@@ -29,6 +30,11 @@ pub(super) const SCHEMA: Schema = Schema {
             "dag_of_greedy",
             "",
             "DAG cost of `greedy` on the same e-graph",
+        ),
+        Column::new(
+            "dag_of_input",
+            "",
+            "DAG cost of the input term, for an e-graph grown from one",
         ),
         Column::new(
             "relaxation",
@@ -59,7 +65,7 @@ pub(super) const SCHEMA: Schema = Schema {
 };
 
 pub(super) fn measurement(
-    graph: &Graph,
+    loaded: &Loaded,
     choice: &ExtractorChoice,
     timed: &Timed,
 ) -> Result<Measurement, Failure> {
@@ -67,7 +73,7 @@ pub(super) fn measurement(
         extraction,
         seconds,
     } = timed;
-    let rounding = extraction.rounding;
+    let (graph, rounding) = (loaded.named.graph(), extraction.rounding);
     Ok(Measurement::new(json!({
         "dag": extraction.cost.dag,
         "tree": extraction.cost.tree,
@@ -75,6 +81,7 @@ pub(super) fn measurement(
         "lower_bound": extraction.lower_bound,
         "optimal": extraction.status() == Status::Optimal,
         "dag_of_greedy": Greedy.extract(graph, &Options::default())?.cost.dag,
+        "dag_of_input": loaded.input_cost,
         "relaxation": rounding.map(|rounding| rounding.relaxation),
         "rounding": rounding.and_then(|rounding| rounding.dag),
         "repaired_rounding": rounding.map(|rounding| rounding.repaired_dag),

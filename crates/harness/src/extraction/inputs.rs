@@ -1,14 +1,14 @@
 //! E-graphs as benchmark inputs: from files, generated, or grown from terms.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use geb_extract::{EGraphView, Family, NamedGraph};
+use geb_extract::{EGraphView, Family, NamedGraph, NodeId};
 use geb_lang::node_cost;
 use geb_plan::{Control, Planner, Settings, StockEgg};
 use serde::{Deserialize, Serialize};
 
-use crate::theory::Theory;
 use crate::{Error, Failure, Fields, Files, Input, Result, Status, TermInput};
 
 const MAX_SIZE: usize = 10_000_000;
@@ -30,6 +30,12 @@ enum Source {
         term: TermInput,
         node_limit: usize,
     },
+}
+
+pub(super) struct Loaded {
+    pub named: NamedGraph,
+    /// The DAG cost of the term that the e-graph was grown from, if that is known.
+    pub input_cost: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -87,32 +93,40 @@ impl EGraphInput {
         Ok(inputs.into_iter().map(|input| input.map(Self)).collect())
     }
 
-    pub(super) fn load(&self) -> Result<NamedGraph, Failure> {
-        match &self.0 {
+    pub(super) fn load(&self) -> Result<Loaded, Failure> {
+        let (named, input_cost) = match &self.0 {
             Source::File(path) => {
                 let text =
                     fs::read_to_string(path).map_err(|error| Status::Error.because(error))?;
-                NamedGraph::from_json(&text).map_err(|error| Status::Error.because(error))
+                let named = NamedGraph::from_json(&text);
+                (named.map_err(|error| Status::Error.because(error))?, None)
             }
             &Source::Generated { family, size, seed } => {
-                Ok(NamedGraph::numbered(family.generate(size, seed), |node| {
-                    format!("op{}", node.index())
-                }))
+                let label = |node: NodeId| format!("op{}", node.index());
+                (
+                    NamedGraph::numbered(family.generate(size, seed), label),
+                    None,
+                )
             }
             Source::Grown { term, node_limit } => {
-                let (domain, term) = term.load()?;
+                let (theory, term) = term.load_theory()?;
                 let settings = Settings {
                     node_limit: *node_limit,
                     ..Settings::default()
                 };
-                let problem = Theory::new(domain).problem(&term);
-                let outcome = StockEgg.plan(&problem, &settings, &Control::default())?;
+                let outcome =
+                    StockEgg.plan(&theory.problem(&term), &settings, &Control::default())?;
                 let egraph = &outcome.egraph;
                 let view = EGraphView::new(egraph, &outcome.roots, |node| node_cost(egraph, node));
                 let label = |node| term.operators.label(view.enode(node)).to_string();
-                Ok(NamedGraph::numbered(view.graph().clone(), label))
+                let cost = theory.domain().dag_cost(&term.operators, &term.expr);
+                (
+                    NamedGraph::numbered(view.graph().clone(), label),
+                    Some(cost),
+                )
             }
-        }
+        };
+        Ok(Loaded { named, input_cost })
     }
 
     /// The e-graph's file, if it came from one.
@@ -155,7 +169,8 @@ fn from_files(fields: &Fields, files: &Files) -> Result<Vec<Input<Source>>> {
     let top = top
         .canonicalize()
         .map_err(|error| Error::bad_file(&top, error))?;
-    let mut inputs: Vec<Input<Source>> = Vec::new();
+    let mut inputs = Vec::new();
+    let mut found_in: HashMap<String, usize> = HashMap::new();
     for entry in walkdir::WalkDir::new(&top)
         .follow_links(true)
         .sort_by_file_name()
@@ -178,9 +193,9 @@ fn from_files(fields: &Fields, files: &Files) -> Result<Vec<Input<Source>>> {
             .or(folder.file_name())
             .unwrap_or_default()
             .to_string_lossy();
-        if table.count.is_some_and(|count| {
-            inputs.iter().filter(|input| input.suite == suite).count() >= count
-        }) {
+        let found = found_in.entry(suite.to_string()).or_default();
+        *found += 1;
+        if table.count.is_some_and(|count| *found > count) {
             continue;
         }
         if path.to_str().is_none() {

@@ -124,9 +124,9 @@ impl Kind for Extracting {
     }
 
     fn run(&self, input: EGraphInput, choice: ExtractorChoice) -> Result<Measurement, Failure> {
-        let named = input.load()?;
-        let timed = self.measure(&input, &named, &choice)?;
-        columns::measurement(named.graph(), &choice, &timed)
+        let loaded = input.load()?;
+        let timed = self.measure(&input, &loaded.named, &choice)?;
+        columns::measurement(&loaded, &choice, &timed)
     }
 
     fn charts(&self, runs: &[&Run]) -> Vec<Chart> {

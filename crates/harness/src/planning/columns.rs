@@ -59,6 +59,11 @@ pub(super) const SCHEMA: Schema = Schema {
         Column::new("node_limit", "e-nodes", "The node limit"),
         Column::new("threads", "threads", "Threads that simulated"),
         Column::new(
+            "in_flight",
+            "leaves",
+            "The most simulations that could run at once",
+        ),
+        Column::new(
             "size",
             "nodes",
             "The size asked of the generator, for terms made by size",
@@ -98,6 +103,7 @@ pub(super) fn measurement<L: PlanLanguage, N: PlanAnalysis<L>>(
         "planner": choice.planner,
         "node_limit": choice.settings.node_limit,
         "threads": choice.settings.threads,
+        "in_flight": choice.in_flight(),
     });
     let uses = problem
         .rules()

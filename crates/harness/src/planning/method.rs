@@ -63,6 +63,15 @@ impl PlannerChoice {
         }
         Ok(Self { planner, settings })
     }
+
+    /// How many simulations can run at once, if the settings or the planner's defaults say.
+    pub fn in_flight(&self) -> Option<usize> {
+        self.settings.in_flight.or(match self.planner.as_str() {
+            "geb" => Some(Settings::GEB_IN_FLIGHT),
+            "mcts" => Some(Settings::MCTS_IN_FLIGHT),
+            _ => None,
+        })
+    }
 }
 
 impl PlanMethod {

@@ -22,7 +22,7 @@ pub use method::{PlanMethod, PlannerChoice};
 use roster::Roster;
 
 use crate::chart::Chart;
-use crate::theory::{CheckError, Theory};
+use crate::theory::CheckError;
 use crate::{
     Failure, Fields, Files, Input, Kind, Measurement, Result, Run, Schema, Status, TermInput,
     unknown,
@@ -149,8 +149,7 @@ impl Kind for Planning {
                 .map_err(|message| Status::Error.because(message))?
                 .run(&text, &method),
             Source::Domain(input) => {
-                let (domain, term) = input.load()?;
-                let mut theory = Theory::new(domain);
+                let (mut theory, term) = input.load_theory()?;
                 if let Some((model, name)) = &method.extraction {
                     let extractor = self
                         .extractors

@@ -1,11 +1,10 @@
 //! `report.html`: one page with a benchmark's tables, charts and manifest, and no outside files.
 
-use crate::Result;
-use crate::compare::{self, Table, html};
+use crate::compare::{Table, html};
 use crate::results::Results;
 
 /// More rows make a page slow, and nobody reads them there.
-const MAX_RUNS: usize = 500;
+const MAX_ROWS: usize = 500;
 /// Bookkeeping, which the CSV has.
 const HIDDEN_COLUMNS: [&str; 5] = ["baseline", "job", "position", "kind", "format"];
 const FIGURE_START: &str = "<figure id=\"";
@@ -15,7 +14,7 @@ pub(crate) struct Figure {
     pub svg: String,
 }
 
-pub(crate) fn page(results: &Results, figures: &[Figure]) -> Result<String> {
+pub(crate) fn page(results: &Results, summary: &Table, figures: &[Figure]) -> String {
     let title = html(&results.name);
     let (style, script) = (include_str!("style.css"), include_str!("sort.js"));
     let mut page = format!(
@@ -26,7 +25,19 @@ pub(crate) fn page(results: &Results, figures: &[Figure]) -> Result<String> {
         page += &format!("<p>{}</p>\n", html(&manifest.description));
     }
     page += "<h2>Summary</h2>\n";
-    page += &compare::table(results, None)?.html();
+    page += &match summary.rows.len() {
+        ..=MAX_ROWS => summary.html(),
+        count => Table {
+            header: summary.header.clone(),
+            // The last rows are those over all suites.
+            rows: summary.rows[count - MAX_ROWS..].to_vec(),
+            note: format!(
+                "{}\nThe last {MAX_ROWS} of {count} rows. `compare` prints them all.",
+                summary.note
+            ),
+        }
+        .html(),
+    };
     page += "<h2>Charts</h2>\n";
     for Figure { name, svg } in figures {
         page += &format!("{FIGURE_START}{name}\">{svg}</figure>\n");
@@ -57,12 +68,19 @@ pub(crate) fn page(results: &Results, figures: &[Figure]) -> Result<String> {
         .html();
     }
     for manifest in &results.manifests {
+        let mut shown = manifest.clone();
+        shown.inputs.truncate(MAX_ROWS);
         page += &format!(
             "<h2>Manifest</h2>\n<pre class=scroll>{}</pre>\n",
-            html(&manifest.text())
+            html(&shown.text())
         );
+        if manifest.inputs.len() > MAX_ROWS {
+            page += &format!(
+                "<p class=note>The first {MAX_ROWS} inputs. manifest.json has them all.</p>\n"
+            );
+        }
     }
-    Ok(page + &format!("<script>\n{script}</script>\n</html>\n"))
+    page + &format!("<script>\n{script}</script>\n</html>\n")
 }
 
 /// The names of the charts in a page that [`page`] wrote.
@@ -76,13 +94,13 @@ pub(crate) fn figure_names(page: &str) -> impl Iterator<Item = &str> {
 fn runs(results: &Results) -> Table {
     let mut shown = results.all();
     let mut note = String::new();
-    if shown.len() > MAX_RUNS {
+    if shown.len() > MAX_ROWS {
         note = format!(
-            "{MAX_RUNS} of {} runs, failures first. runs.csv has them all.",
+            "{MAX_ROWS} of {} runs, failures first. runs.csv has them all.",
             shown.len()
         );
         shown.sort_by_key(|run| run.is_ok());
-        shown.truncate(MAX_RUNS);
+        shown.truncate(MAX_ROWS);
     }
     let mut header: indexmap::IndexSet<&String> =
         shown.iter().flat_map(|run| run.header.iter()).collect();

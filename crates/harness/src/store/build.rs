@@ -66,7 +66,7 @@ fn revision(folder: &Path) -> Option<String> {
             .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     };
     let commit = git(&["rev-parse", "--short=12", "HEAD"])?;
-    // Benchmarks rewrite their own committed output, which is no change to the code.
+    // Recording rewrites the committed results, and the pages that quote them: no change to the code.
     let changes = git(&[
         "diff",
         "--name-only",
@@ -75,6 +75,7 @@ fn revision(folder: &Path) -> Option<String> {
         ":/",
         ":/!results",
         ":/!plots",
+        ":/!*.md",
     ])?;
     Some(if changes.is_empty() {
         commit

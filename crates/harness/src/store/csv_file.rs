@@ -26,7 +26,7 @@ pub(super) fn encode<'a>(header: &Header, rows: impl IntoIterator<Item = &'a Row
     for row in rows {
         for column in header.iter() {
             writer
-                .write_field(&*guard(row.text(column)))
+                .write_field(&*guard_cell(row.text(column)))
                 .expect("memory takes every write");
         }
         writer
@@ -41,10 +41,7 @@ pub(super) fn encode_table<'a>(
     header: &Header,
     rows: impl IntoIterator<Item = &'a Row>,
 ) -> Vec<u8> {
-    let names = Row {
-        header: header.clone(),
-        cells: header.iter().cloned().collect(),
-    };
+    let names = Row::new(header, header.iter());
     [encode(header, [&names]), encode(header, rows)].concat()
 }
 
@@ -82,17 +79,14 @@ pub(super) fn read(path: &Path, tail: Tail) -> Result<Vec<Row>> {
     while reader.read_record(&mut record).map_err(malformed)? {
         let cells = record
             .iter()
-            .map(|cell| cell.strip_prefix('\'').unwrap_or(cell).to_owned());
-        rows.push(Row {
-            header: header.clone(),
-            cells: cells.collect(),
-        });
+            .map(|cell| cell.strip_prefix('\'').unwrap_or(cell));
+        rows.push(Row::new(&header, cells));
     }
     Ok(rows)
 }
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula. Reading removes it.
-fn guard(cell: &str) -> std::borrow::Cow<'_, str> {
+pub fn guard_cell(cell: &str) -> std::borrow::Cow<'_, str> {
     if cell.trim_start().starts_with(['=', '+', '-', '@', '\'']) && cell.parse::<f64>().is_err() {
         format!("'{cell}").into()
     } else {
@@ -116,10 +110,7 @@ mod tests {
             cut in any::<prop::sample::Index>(),
         ) {
             let header: Header = Arc::new(["job", "input"].into_iter().map(String::from).collect());
-            let row = |text: &String| Row {
-                header: header.clone(),
-                cells: vec!["j".into(), cell_text(&text.as_str().into())],
-            };
+            let row = |text: &String| Row::new(&header, ["j", &cell_text(&text.as_str().into())]);
             let rows: Vec<Row> = texts.iter().map(row).collect();
             let bytes = encode_table(&header, &rows);
             let start = "job,input\n".len();
@@ -134,8 +125,8 @@ mod tests {
 
     #[test]
     fn formulas_are_guarded_and_numbers_are_not() {
-        assert_eq!(guard("=cmd()"), "'=cmd()");
-        assert_eq!(guard("-1+2"), "'-1+2");
-        assert_eq!(guard("-1.5"), "-1.5");
+        assert_eq!(guard_cell("=cmd()"), "'=cmd()");
+        assert_eq!(guard_cell("-1+2"), "'-1+2");
+        assert_eq!(guard_cell("-1.5"), "-1.5");
     }
 }

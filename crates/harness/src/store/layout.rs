@@ -136,10 +136,7 @@ impl TableDoc {
                 )),
                 value => value.map(cell_text).unwrap_or_default(),
             };
-        Row {
-            header: header.clone(),
-            cells: self.columns.iter().map(cell).collect(),
-        }
+        Row::new(header, self.columns.iter().map(cell))
     }
 }
 

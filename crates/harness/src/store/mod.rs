@@ -12,6 +12,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub(crate) use build::{Build, system_fact};
+pub use csv_file::guard_cell;
 pub(crate) use csv_file::{Tail, cell_text};
 pub(crate) use layout::Layout;
 use layout::RUNS;

@@ -4,10 +4,11 @@
 
 mod charts;
 mod policy;
+mod score;
 mod table;
 
 use geb_lang::{Analysis, Node};
-use geb_plan::tuning::grid_point;
+use geb_plan::tuning::Tuner;
 use geb_plan::{Planners, Settings};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -20,7 +21,7 @@ use crate::{
     TermInput,
 };
 use policy::Replay;
-pub use table::Score;
+pub use score::{Score, Scored, nested_budget};
 use table::Table;
 
 const REGRET: Column = Column::new(
@@ -49,6 +50,19 @@ pub struct Workload {
     /// Each with the values that set it apart.
     candidates: Vec<(String, PlannerChoice)>,
     score: Score,
+}
+
+impl Workload {
+    fn tuner(&self) -> Tuner {
+        let candidates = self
+            .candidates
+            .iter()
+            .map(|(_, choice)| (choice.planner.as_str(), &choice.settings));
+        let nested = nested_budget(&self.shape, &candidates.collect::<Vec<_>>());
+        nested
+            .into_iter()
+            .fold(Tuner::new(&self.shape), Tuner::with_nested)
+    }
 }
 
 impl Tuning {
@@ -119,14 +133,7 @@ impl Kind for Tuning {
         let lists: Vec<_> = grid.lists().collect();
         let shape: Vec<usize> = lists.iter().map(|(_, values)| values.len()).collect();
         let candidate = |number| {
-            let (mut chosen, mut label) = (grid.clone(), Vec::new());
-            for ((key, values), at) in lists.iter().zip(grid_point(&shape, number)) {
-                chosen.choose(key, &values[at]);
-                label.push(format!(
-                    "{key}={}",
-                    crate::store::cell_text(&to_json(&values[at]))
-                ));
-            }
+            let (chosen, label) = grid.at_point(&lists, number);
             Ok((
                 label.join(" "),
                 PlannerChoice::read("geb", chosen, self.planners.names())?,
@@ -156,17 +163,21 @@ impl Kind for Tuning {
         let (table, is_new) = self
             .table
             .get(&workload, || Table::measure(&workload, &self.planners))?;
-        let stream = replay.run(&workload.shape, &table);
+        let tuner = match replay.checkpoints {
+            true => workload.tuner(),
+            false => Tuner::new(&workload.shape),
+        };
+        let stream = replay.run(tuner, &table);
         let row = json!({
             "relative_regret": table.excess(&stream.choices),
             "relative_loss": table.excess(&[stream.winner]),
             "winner": workload.candidates[stream.winner].0,
-            "table": table.digest(),
+            "table": table.digest,
         });
         let candidates = workload
             .candidates
             .iter()
-            .zip(table.summaries())
+            .zip(&table.summaries)
             .filter(|_| is_new);
         let candidates = candidates.map(|((label, _), scores)| {
             json!({ "candidate": label, "score": scores.mean, "deviation": scores.deviation() })

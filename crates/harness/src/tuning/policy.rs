@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use geb_plan::search::Returns;
-use geb_plan::tuning::{Tuner, position_of_least};
+use geb_plan::tuning::{Belief, Tuner, next_to_run, position_of_least};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -23,6 +23,8 @@ pub struct Replay {
     stream: usize,
     /// Scales UCB1's bonus, and the spread of Thompson's draws. At 1 both are the textbook's.
     exploration: f64,
+    /// Whether a run also shows what its smaller budgets would have scored.
+    pub(super) checkpoints: bool,
     seed: u64,
 }
 
@@ -31,12 +33,17 @@ pub struct Replay {
 enum Policy {
     /// The sequential design, as `geb tune` runs it.
     Bayes,
+    /// Suda's own choice on the same beliefs: one run ahead, and each candidate by itself.
+    OneRun,
     /// Tries each candidate once, and keeps the best.
     TryEach,
     /// Keeps the model's best after the pilot runs.
     TrustModel,
+    /// UCB1 on the plain means.
     Ucb1,
-    /// Thompson sampling, from the same model and posteriors as `Bayes`.
+    /// UCB1 on the same beliefs as `Bayes`, each counted as the runs that it is worth.
+    Ucb1Model,
+    /// Thompson sampling, from the same beliefs as `Bayes`.
     Thompson,
 }
 
@@ -47,8 +54,7 @@ pub(super) struct Stream {
 
 impl Replay {
     pub(super) fn read(label: &str, fields: Fields) -> Result<Self> {
-        let defaults =
-            serde_json::json!({ "policy": label, "stream": 1000, "exploration": 1.0, "seed": 0 });
+        let defaults = serde_json::json!({ "policy": label, "stream": 1000, "exploration": 1.0, "checkpoints": true, "seed": 0 });
         let fields = fields.with_defaults(&defaults);
         let replay: Self = fields.parse()?;
         if !(1..=MAX_STREAM).contains(&replay.stream) {
@@ -59,57 +65,78 @@ impl Replay {
         Ok(replay)
     }
 
-    pub(super) fn run(&self, shape: &[usize], table: &Table) -> Stream {
+    pub(super) fn run(&self, mut tuner: Tuner, table: &Table) -> Stream {
         // The terms have a source of their own, so that every policy meets the same stream.
         let terms = &mut Pcg64Mcg::seed_from_u64(self.seed);
         let rng = &mut Pcg64Mcg::from_rng(terms);
-        let mut tuner = Tuner::new(shape);
         let mut untried: Vec<usize> = (0..tuner.runs().len()).collect();
         untried.shuffle(rng);
-        let (mut choices, mut kept) = (Vec::new(), None);
-        for done in 0..self.stream {
-            let exploring = match self.policy {
-                Policy::Bayes => Some(tuner.next(self.stream - done)),
-                Policy::TryEach => untried.pop(),
-                Policy::TrustModel => tuner.pilot(),
-                Policy::Ucb1 => untried
-                    .pop()
-                    .or_else(|| Some(self.ucb1(tuner.runs(), done))),
-                Policy::Thompson => tuner.pilot().or_else(|| Some(self.thompson(&tuner, rng))),
-            };
+        let mut choices = Vec::new();
+        while choices.len() < self.stream
+            && let Some(choice) = self.explore(&tuner, choices.len(), &mut untried, rng)
+        {
             let scores = table.scores.choose(terms).expect("a workload has terms");
-            if let Some(choice) = exploring {
-                tuner.observe(choice, scores[choice]);
-            }
-            choices.push(
-                exploring.unwrap_or_else(|| *kept.get_or_insert_with(|| self.winner(&tuner))),
-            );
+            tuner.observe_path(choice, &scores[choice]);
+            choices.push(choice);
         }
-        Stream {
-            choices,
-            winner: self.winner(&tuner),
-        }
+        let winner = self.winner(&tuner, &choices);
+        choices.resize(self.stream, winner);
+        Stream { choices, winner }
     }
 
-    fn winner(&self, tuner: &Tuner) -> usize {
-        let runs = tuner.runs().iter();
+    /// The next candidate, or `None` once the policy has settled on its winner.
+    fn explore(
+        &self,
+        tuner: &Tuner,
+        done: usize,
+        untried: &mut Vec<usize>,
+        rng: &mut Pcg64Mcg,
+    ) -> Option<usize> {
+        let runs_left = self.stream - done;
+        let hope = |mean: f64, runs: f64| {
+            mean - self.exploration * (2.0 * (done as f64).ln() / runs).sqrt()
+        };
         match self.policy {
-            Policy::Bayes | Policy::TrustModel | Policy::Thompson => tuner.best(),
-            Policy::TryEach => position_of_least(runs.map(|runs| match runs.visits {
-                0 => f64::INFINITY,
-                _ => runs.mean,
-            })),
-            // Its least mean is often that of a candidate with a few lucky runs.
-            Policy::Ucb1 => position_of_least(runs.map(|runs| -(runs.visits as f64))),
+            Policy::Bayes => Some(tuner.next(runs_left)),
+            Policy::TryEach => untried.pop(),
+            Policy::TrustModel => tuner.pilot(),
+            Policy::Ucb1 => {
+                let runs = tuner.runs();
+                let unseen = untried
+                    .iter()
+                    .copied()
+                    .find(|&candidate| runs[candidate].visits == 0);
+                let hope = |runs: &Returns| hope(runs.mean, runs.visits as f64);
+                unseen.or_else(|| Some(position_of_least(runs.iter().map(hope))))
+            }
+            Policy::OneRun | Policy::Ucb1Model | Policy::Thompson if tuner.pilot().is_some() => {
+                tuner.pilot()
+            }
+            Policy::OneRun => Some(next_to_run(&tuner.beliefs(), runs_left)),
+            Policy::Ucb1Model => {
+                let hope = |belief: &Belief| hope(belief.mean, belief.weight);
+                Some(position_of_least(tuner.beliefs().iter().map(hope)))
+            }
+            Policy::Thompson => Some(self.thompson(tuner, rng)),
         }
     }
 
-    fn ucb1(&self, runs: &[Returns], done: usize) -> usize {
-        let bonus = |runs: &Returns| (2.0 * (done as f64).ln() / runs.visits as f64).sqrt();
-        position_of_least(
-            runs.iter()
-                .map(|runs| runs.mean - self.exploration * bonus(runs)),
-        )
+    fn winner(&self, tuner: &Tuner, choices: &[usize]) -> usize {
+        match self.policy {
+            Policy::TryEach => {
+                position_of_least(tuner.runs().iter().map(|runs| match runs.visits {
+                    0 => f64::INFINITY,
+                    _ => runs.mean,
+                }))
+            }
+            // The most chosen. Its least mean is often that of a candidate with a few lucky runs.
+            Policy::Ucb1 => {
+                let mut ranks = vec![0.0; tuner.runs().len()];
+                choices.iter().for_each(|&choice| ranks[choice] -= 1.0);
+                position_of_least(ranks.into_iter())
+            }
+            _ => tuner.best(),
+        }
     }
 
     fn thompson(&self, tuner: &Tuner, rng: &mut Pcg64Mcg) -> usize {
@@ -127,24 +154,25 @@ mod tests {
 
     #[test]
     fn without_noise_trying_each_pays_for_each_once_and_the_others_find_the_best() {
-        let table = Table {
-            scores: vec![vec![0.8, 0.4, 0.2, 0.6]],
-        };
+        let table = Table::new(vec![[0.8, 0.4, 0.2, 0.6].map(|score| vec![score]).into()]);
         let run = |policy| {
             let replay = Replay {
                 policy,
                 stream: 100,
                 exploration: 1.0,
+                checkpoints: true,
                 seed: 0,
             };
-            replay.run(&[4], &table)
+            replay.run(Tuner::new(&[4]), &table)
         };
         let regret = table.excess(&run(Policy::TryEach).choices);
         assert!((regret - (0.6 + 0.2 + 0.4) / (0.2 * 100.0)).abs() < 1e-12);
         for policy in [
             Policy::Bayes,
             Policy::TrustModel,
+            Policy::OneRun,
             Policy::Ucb1,
+            Policy::Ucb1Model,
             Policy::Thompson,
         ] {
             assert_eq!(run(policy).winner, 2);

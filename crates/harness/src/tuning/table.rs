@@ -1,100 +1,81 @@
-//! What a run scores, and the scores of every candidate on every term.
+//! The scores of every candidate on every term.
 
 use geb_lang::{Analysis, Node};
 use geb_plan::search::Returns;
-use geb_plan::{Control, Planners, Settings};
-use serde::{Deserialize, Serialize};
+use geb_plan::{Control, PlanError, Planners, Settings};
 
-use super::Workload;
+use super::{Score, Workload};
 use crate::Failure;
 use crate::kind::to_json;
 use crate::names::digest;
-use crate::theory::{Outcome, Theory};
-
-/// What tuning minimises: the share of the input's cost that is left, plus a price on the time.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Score {
-    time_price: f64,
-}
-
-impl Score {
-    /// A second is worth a tenth of the input's cost.
-    pub const DEFAULT_TIME_PRICE: f64 = 0.1;
-    /// The score of giving the input back at once.
-    pub const NO_GAIN: f64 = 1.0;
-
-    /// `time_price` is the share of the input's cost that a second is worth.
-    pub fn new(time_price: f64) -> Result<Self, &'static str> {
-        match time_price.is_finite() && time_price >= 0.0 {
-            true => Ok(Self { time_price }),
-            false => Err("the price of time must be at least zero"),
-        }
-    }
-
-    /// The score of one run. Less is better.
-    pub fn of(&self, outcome: &Outcome) -> f64 {
-        // `min` also covers an input that costs nothing.
-        (outcome.cost / outcome.initial_cost).min(Self::NO_GAIN) + self.time_price * outcome.seconds
-    }
-}
 
 pub(super) struct Table {
-    /// By term, then by candidate.
-    pub scores: Vec<Vec<f64>>,
+    /// By term and candidate: what its run scored at each smaller budget, and last at its end.
+    pub scores: Vec<Vec<Vec<f64>>>,
+    /// Each candidate's final scores over all the terms.
+    pub summaries: Vec<Returns>,
+    pub digest: String,
 }
 
 impl Table {
+    pub fn new(scores: Vec<Vec<Vec<f64>>>) -> Self {
+        let mut summaries = vec![Returns::default(); scores[0].len()];
+        for row in &scores {
+            for (summary, run) in summaries.iter_mut().zip(row) {
+                summary.observe(run[run.len() - 1]);
+            }
+        }
+        Self {
+            digest: format!("t{}", digest(to_json(&scores).to_string().as_bytes())),
+            summaries,
+            scores,
+        }
+    }
+
+    /// Each candidate has a run of its own, so regret does not rest on what longer runs say of it.
     pub fn measure(
         workload: &Workload,
         planners: &Planners<Node, Analysis>,
     ) -> Result<Self, Failure> {
+        let tuner = workload.tuner();
         let mut scores = Vec::new();
-        for (input, number) in workload.terms.iter().zip(0..) {
-            let (domain, term) = input.load()?;
-            let theory = Theory::new(domain);
+        for (input, seed) in workload.terms.iter().zip(0..) {
+            let (theory, term) = input.load_theory()?;
             let problem = theory.problem(&term);
             let mut row = Vec::new();
-            for (_, choice) in &workload.candidates {
+            for (candidate, (_, choice)) in workload.candidates.iter().enumerate() {
                 let settings = Settings {
-                    seed: number,
+                    seed,
                     ..choice.settings.clone()
                 };
+                let path = tuner.path(candidate);
+                let budget = |&shorter: &usize| workload.candidates[shorter].1.settings.budget;
+                let budgets = path[..path.len() - 1].iter().filter_map(budget).collect();
                 let planner = planners.get(&choice.planner)?;
-                let outcome = planner.plan(&problem, &settings, &Control::default())?;
-                theory.check(&term, &outcome)?;
-                row.push(workload.score.of(&outcome));
+                match workload
+                    .score
+                    .run(planner, &problem, &settings, Control::default(), budgets)
+                {
+                    Err(PlanError::OverLimit { .. }) => row.push(vec![Score::NO_GAIN; path.len()]),
+                    run => {
+                        let run = run?;
+                        theory.check(&term, &run.outcome)?;
+                        row.push(run.scores);
+                    }
+                }
             }
             scores.push(row);
         }
-        Ok(Self { scores })
-    }
-
-    /// Each candidate's scores over all the terms.
-    pub fn summaries(&self) -> Vec<Returns> {
-        let mut summaries = vec![Returns::default(); self.scores[0].len()];
-        for row in &self.scores {
-            for (summary, &score) in summaries.iter_mut().zip(row) {
-                summary.observe(score);
-            }
-        }
-        summaries
+        Ok(Self::new(scores))
     }
 
     /// By what share these choices score more, on average, than the best candidate.
     pub fn excess(&self, choices: &[usize]) -> f64 {
-        let summaries = self.summaries();
-        let best = summaries
+        let means = self.summaries.iter().map(|scores| scores.mean);
+        let best = means.fold(f64::INFINITY, f64::min);
+        let excess = choices
             .iter()
-            .map(|scores| scores.mean)
-            .fold(f64::INFINITY, f64::min);
-        let excess: f64 = choices
-            .iter()
-            .map(|&choice| summaries[choice].mean - best)
-            .sum();
-        excess / (best * choices.len() as f64)
-    }
-
-    pub fn digest(&self) -> String {
-        format!("t{}", digest(to_json(&self.scores).to_string().as_bytes()))
+            .map(|&choice| self.summaries[choice].mean - best);
+        excess.sum::<f64>() / (best * choices.len() as f64)
     }
 }

@@ -65,6 +65,29 @@ pub fn compare_gives_known_figures() {
     project.refuses("compare toy --baseline haf", "did you mean `half`?");
 }
 
+pub fn a_swept_baseline_is_paired_point_by_point() {
+    let project = Project::toy(1, "[methods.other]\nfactor = 2");
+    project.run("bench toy.toml --set pause_ms=[0,1]");
+    let table = project.run("compare toy");
+    for pause in [0, 1] {
+        let pair = format!("other pause_ms={pause}  base pause_ms={pause}");
+        assert!(table.contains(&pair), "{table}");
+    }
+}
+
+pub fn extraction_costs_are_set_against_the_input_where_there_is_one() {
+    let project = Project::empty();
+    let inputs = "{ domain = 'prop', exprs = ['(~ (~ a))'], node_limit = 50 }, { family = 'chain', size = 5 }";
+    project.write(
+        "e.toml",
+        &format!("kind = 'extract'\ninputs = [{inputs}]\n[methods.greedy]"),
+    );
+    project.run("bench e.toml");
+    assert_eq!(project.column("results/e", "dag_of_input"), ["3", ""]);
+    let chart = project.read("plots/e/cost-of-input.svg");
+    assert!(chart.contains("prop") && !chart.contains("chain"));
+}
+
 pub fn folders_are_overlaid_by_build() {
     let project = Project::toy(2, "");
     project.run("bench toy.toml");

@@ -223,3 +223,12 @@ pub fn merged_shards_equal_one_run() {
     );
     assert!(project.path("plots/toy/report.html").exists());
 }
+
+pub fn any_number_of_missing_shards_is_reported() {
+    let (project, count) = (Project::toy(2, ""), usize::MAX);
+    project.run(&format!("bench toy.toml --shard 1/{count}"));
+    project.refuses(
+        &format!("merge results/toy.shard-1-of-{count}"),
+        "101] and more",
+    );
+}

@@ -1,7 +1,7 @@
 //! The candidates: every combination of the values that `--try` gives.
 
-use geb_harness::Tuning;
-use geb_plan::tuning::grid_point;
+use geb_harness::{Tuning, nested_budget};
+use geb_plan::tuning::{Tuner, grid_point};
 
 use crate::cli::search::Search;
 use crate::cli::{Error, Result};
@@ -11,7 +11,7 @@ const DEFAULT_BUDGETS: [usize; 5] = [4, 16, 64, 256, 1024];
 const DEFAULT_DIVISORS: [usize; 3] = [16, 4, 1];
 
 pub struct Grid {
-    pub shape: Vec<usize>,
+    shape: Vec<usize>,
     /// Each with the values that set it apart.
     pub candidates: Vec<(String, Search)>,
 }
@@ -61,6 +61,17 @@ impl Grid {
             candidates: (0..count).map(candidate).collect::<Result<_>>()?,
             shape,
         })
+    }
+
+    pub fn tuner(&self) -> Tuner {
+        let candidates = self
+            .candidates
+            .iter()
+            .map(|(_, search)| (search.planner().name(), &search.settings));
+        let nested = nested_budget(&self.shape, &candidates.collect::<Vec<_>>());
+        nested
+            .into_iter()
+            .fold(Tuner::new(&self.shape), Tuner::with_nested)
     }
 }
 

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use clap::Args;
-use geb_harness::Score;
 use geb_harness::theory::Theory;
+use geb_harness::{Score, Scored};
 use geb_lang::Term;
 use geb_plan::tuning::Tuner;
 use geb_plan::{Control, PlanError, StopReason};
@@ -17,7 +17,7 @@ use serde::Serialize;
 
 use super::input::{DomainArgs, Terms, TermsArgs, no_terms};
 use super::output::OutputFile;
-use super::report::{Cost, Measurements, Optimized, json_line};
+use super::report::{Optimized, json_line};
 use super::search::{Search, SearchArgs};
 use super::{Error, Result, interrupt, output, progress};
 use grid::Grid;
@@ -88,12 +88,13 @@ impl Tune {
         ];
         let mut out =
             OutputFile::open(&self.out, &inputs.into_iter().flatten().collect::<Vec<_>>())?;
-        job.control = progress::showing(job.control.with_cancel(stop()), &bar, "tuning");
+        job.control = job.control.with_cancel(stop());
 
-        let mut tuner = Tuner::new(&job.grid.shape);
+        let mut tuner = job.grid.tuner();
         let (mut sample, mut exit_code) = (Vec::new(), 0);
         for (done, term) in terms.enumerate() {
             let candidate = tuner.next(horizon.saturating_sub(done));
+            bar.set_message(job.grid.candidates[candidate].0.clone());
             let answer = term.map_err(Error::from).and_then(|term| {
                 let answer = job.answer(&term, candidate, &mut tuner);
                 let text = answer.map_err(|error| error.about(&term.name))?;
@@ -113,21 +114,7 @@ impl Tune {
         drop(bar);
 
         if !sample.is_empty() {
-            let (label, best) = &job.grid.candidates[tuner.best()];
-            let config = winner::config(best, &self.domain, job.theory.domain(), sample)?;
-            out.write(&[], config.as_bytes())?;
-            let (belief, runs) = (
-                tuner.beliefs()[tuner.best()],
-                tuner.runs()[tuner.best()].visits,
-            );
-            // The results and the config are out, whether or not anyone reads this.
-            let _ = writeln!(
-                std::io::stderr(),
-                "{}: {label} scores {:.3} ± {:.3} after {runs} runs",
-                self.out.display(),
-                belief.mean,
-                belief.uncertainty(),
-            );
+            self.save_winner(&job, &tuner, sample, &mut out)?;
         } else if exit_code == 0 {
             return Err(no_terms());
         }
@@ -136,6 +123,30 @@ impl Tune {
         } else {
             Err(Error::silent(exit_code))
         }
+    }
+
+    fn save_winner(
+        &self,
+        job: &Job,
+        tuner: &Tuner,
+        sample: Vec<String>,
+        out: &mut OutputFile,
+    ) -> Result {
+        let winner = tuner.best();
+        let (label, search) = &job.grid.candidates[winner];
+        let config = winner::config(search, &self.domain, job.theory.domain(), sample)?;
+        out.write(&[], config.as_bytes())?;
+        let belief = tuner.beliefs()[winner];
+        // The results and the config are out, whether or not anyone reads this.
+        let _ = writeln!(
+            std::io::stderr(),
+            "{}: {label} scores {:.3} ± {:.3} after {} runs",
+            self.out.display(),
+            belief.mean,
+            belief.uncertainty(),
+            tuner.runs()[winner].visits,
+        );
+        Ok(())
     }
 
     /// The terms, and how many the settings will serve.
@@ -155,21 +166,28 @@ impl Job {
     fn answer(&self, term: &Term, candidate: usize, tuner: &mut Tuner) -> Result<String> {
         let (label, search) = &self.grid.candidates[candidate];
         let problem = self.theory.problem(term);
-        let plan = |search: &Search| {
-            search
-                .planner()
-                .plan(&problem, &search.settings, &self.control)
-        };
-        let (search, outcome, score) = match plan(search) {
+        let path = tuner.path(candidate);
+        let budget = |&shorter: &usize| self.grid.candidates[shorter].1.settings.budget;
+        let budgets = path[..path.len() - 1].iter().filter_map(budget).collect();
+        let control = self.control.clone();
+        let run = self.score.run(
+            search.planner(),
+            &problem,
+            &search.settings,
+            control,
+            budgets,
+        );
+        let (search, Scored { outcome, scores }) = match run {
             // The candidate is of no use on such a term, which still needs its answer.
             Err(PlanError::OverLimit { .. }) => {
-                (&self.untuned, plan(&self.untuned)?, Score::NO_GAIN)
+                let search = &self.untuned;
+                let outcome = search
+                    .planner()
+                    .plan(&problem, &search.settings, &self.control)?;
+                let scores = vec![Score::NO_GAIN; path.len()];
+                (search, Scored { outcome, scores })
             }
-            planned => {
-                let outcome = planned?;
-                let score = self.score.of(&outcome);
-                (search, outcome, score)
-            }
+            run => (search, run?),
         };
         let is_cancelled = outcome.stop_reason == StopReason::Cancelled;
         // A replay can take as long as the search did.
@@ -178,23 +196,14 @@ impl Job {
             false => self.theory.check(term, &outcome)?,
         }
         if !is_cancelled {
-            tuner.observe(candidate, score);
+            tuner.observe_path(candidate, &scores);
         }
-        let initial_cost = self.theory.cost(term, &term.expr);
-        let report = Optimized {
-            name: &term.name,
-            planner: search.planner().name(),
-            initial_cost: Cost(initial_cost),
-            cost: Cost(outcome.cost),
-            term: term.operators.print(&outcome.terms.term(0)),
-            run: Some(Measurements::of(&outcome, initial_cost)),
-            explanation: None,
-        };
+        let report = Optimized::of_run(&self.theory, search.planner().name(), term, &outcome);
         match self.json {
             true => json_line(&Tuned {
                 report,
                 candidate: label,
-                score,
+                score: scores[scores.len() - 1],
             }),
             false => report.render(false),
         }

@@ -11,6 +11,10 @@ use crate::{Column, Pair, Run, group_by};
 
 /// With more inputs than this, their names cannot be read, and a chart shows their distribution.
 const MAX_NAMED_INPUTS: usize = 30;
+/// Past this many suites, a chart of gains pools them.
+const MAX_SUITES: usize = 12;
+/// Past this many rows, a chart of gains leaves the rest to the table.
+const MAX_ROWS: usize = 60;
 /// A curve is drawn through at most about this many of its points.
 const MAX_CURVE_POINTS: usize = 150;
 
@@ -78,15 +82,31 @@ pub fn gains(runs: &[&Run], metric: &Column, baseline: &str) -> Chart {
             ))
         };
         // A suite is no method, so it takes no method's colour.
-        Series::new(suite, format!("suite {suite}"), pairs.filter_map(point))
+        Series::new(
+            suite,
+            format!("suite {suite}"),
+            pairs.take(MAX_ROWS).filter_map(point),
+        )
     };
-    let series = group_by(runs, Run::suite)
-        .into_iter()
-        .map(of_suite)
-        .collect();
+    let mut suites = group_by(runs, Run::suite);
+    if suites.len() > MAX_SUITES {
+        suites = [("all suites", runs.to_vec())].into();
+    }
+    let series = suites.into_iter().map(of_suite).collect();
     let y = Axis::new(format!("{} of {baseline} over the method's", metric.name)).log();
-    let note =
-        "Further right is better. Geometric mean over inputs, with its 95% bootstrap interval.";
+    let inputs = group_by(runs, Run::input).len();
+    let mut note = format!(
+        "Further right is better. Geometric mean over each suite's inputs, {inputs} in all, with its 95% bootstrap interval."
+    );
+    if runs
+        .iter()
+        .any(|run| run.method() == baseline && run.swept().next().is_some())
+    {
+        note += &format!(" Each row is paired with {baseline} at the same settings.");
+    }
+    if names.len() >= MAX_ROWS {
+        note += &format!(" Stops at {MAX_ROWS} rows; `compare` has them all.");
+    }
     Chart::new(
         Marks::new(Mark::Rows, Axis::categories(&names), y, series).with_reference(1.0),
         note,
@@ -137,14 +157,16 @@ pub fn profile(runs: &[&Run], metric: &Column) -> Chart {
         x,
         Axis::new("inputs within that factor (%)").linear(),
         series,
-    );
+    )
+    .with_reference(0.0);
     Chart::new(
         marks,
-        "Higher is better. An input on which a method failed is never within any factor. Lines are set slightly apart.",
+        "Higher is better. An input on which a method failed is never within any factor.",
     )
 }
 
-fn thinned<T: Copy>(points: Vec<T>) -> Vec<T> {
+/// An even sample of many points, with the first and the last.
+pub(crate) fn thinned<T: Copy>(points: Vec<T>) -> Vec<T> {
     let stride = points.len().div_ceil(MAX_CURVE_POINTS).max(1);
     let is_kept = |index: &usize| index.is_multiple_of(stride) || index + 1 == points.len();
     (0..points.len())

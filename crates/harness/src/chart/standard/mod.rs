@@ -9,6 +9,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
+pub(crate) use inputs::thinned;
 pub use inputs::{by_input, gains, profile};
 pub use sweeps::{against, by_setting, by_two_settings, of_sweeps, speed_up};
 

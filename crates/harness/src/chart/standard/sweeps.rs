@@ -7,6 +7,9 @@ use crate::chart::{Axis, Chart, Heatmap, Mark, Marks, Series};
 use crate::stats::{Estimate, ratio, typical};
 use crate::{Column, Run, group_by, select};
 
+/// The most heatmaps of one metric. Each value of a third setting has its own.
+const MAX_HEATMAPS: usize = 8;
+
 /// `metric` against a swept `setting`. A method that does not sweep it is a level line.
 pub fn by_setting(runs: &[&Run], setting: &str, metric: &Column) -> Chart {
     against(
@@ -176,9 +179,11 @@ pub fn of_sweeps(runs: &[&Run], metrics: &[Column]) -> Vec<Chart> {
             let name = format!("{what}-by-{setting}");
             charts.push(by_setting(runs, setting, metric).named(&name, sentence(&name)));
         }
-        for (method, runs) in group_by(runs, |run| {
+        let planes = select(runs, |run| run.swept().count() > 1);
+        let planes = group_by(&planes, |run| {
             run.series_without(&run.swept().take(2).collect::<Vec<_>>())
-        }) {
+        });
+        for (method, runs) in planes.into_iter().take(MAX_HEATMAPS) {
             if let [down, across, ..] = runs[0].swept().collect::<Vec<_>>()[..] {
                 let title = format!(
                     "{}: {method}",
