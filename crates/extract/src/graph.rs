@@ -43,6 +43,7 @@ pub struct Graph {
     first_child: Vec<u32>,
     children: Vec<ClassId>,
     roots: Vec<ClassId>,
+    has_negative_cost: bool,
 }
 
 impl Graph {
@@ -136,7 +137,7 @@ impl Graph {
     }
 
     pub(crate) fn has_negative_cost(&self) -> bool {
-        self.costs.iter().any(|&cost| cost < 0.0)
+        self.has_negative_cost
     }
 }
 
@@ -164,6 +165,7 @@ impl GraphBuilder {
             first_child: starts(nodes),
             children: Vec::with_capacity(2 * nodes),
             roots: Vec::new(),
+            has_negative_cost: false,
         })
     }
 
@@ -173,6 +175,7 @@ impl GraphBuilder {
         let graph = &mut self.0;
         graph.class_of.push(ClassId::new(graph.class_count()));
         graph.costs.push(cost);
+        graph.has_negative_cost |= cost < 0.0;
         graph.children.extend(children);
         graph.first_child.push(graph.children.len() as u32);
         NodeId::new(graph.node_count() - 1)
