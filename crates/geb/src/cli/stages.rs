@@ -1,5 +1,6 @@
 //! Each planning stage's visits and values, as CSV.
 
+use geb_harness::guard_cell;
 use geb_plan::Stage;
 
 use super::{Error, Result};
@@ -12,9 +13,9 @@ pub fn rows(term: &str, stages: &[Stage]) -> Result<Vec<u8>> {
     for (number, stage) in stages.iter().enumerate() {
         for action in &stage.actions {
             let row = (
-                term,
+                guard_cell(term),
                 number,
-                &action.name,
+                guard_cell(&action.name),
                 action.visits,
                 action.value,
                 action.chosen,

@@ -190,6 +190,13 @@ fn the_files_hold_the_run() {
 }
 
 #[test]
+fn names_in_the_stages_are_no_spreadsheet_formulas() {
+    let folder = Folder::with(&[("r.rules", "+zero: (+ ?a 0) => ?a")]);
+    folder.ok("optimize --rules r.rules --expr '=A1: (f (+ x 0))' --planner mcts --stages s.csv");
+    assert!(folder.read("s.csv").contains("\n'=A1,0,'+zero,"));
+}
+
+#[test]
 fn a_failed_run_leaves_earlier_files_alone_and_no_new_ones() {
     let folder = Folder::with(&[("old.plan", "precious")]);
     assert_eq!(
