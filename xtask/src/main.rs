@@ -1,7 +1,7 @@
 //! `cargo xtask`: builds `geb` in release mode and calls it, from the root of the workspace.
 
 use std::error::Error;
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
@@ -13,6 +13,7 @@ usage: cargo xtask COMMAND
   figures --quick      run a small version of each, into target/quick
   plot [NAME...]       redraw plots/ from results/
   compare NAME...      print the table of gains over a baseline
+  merge SHARD...       join the shards of a benchmark
   test [FLAGS]         run the tests
 
 `cargo xtask bench --help` lists the flags.";
@@ -56,7 +57,7 @@ fn figures(flags: &[&str]) -> Result<u8> {
     } else {
         &[]
     };
-    let entries = fs::read_dir(root().join("configs"))?;
+    let entries = fs::read_dir(root()?.join("configs"))?;
     let mut configs = entries
         .map(|entry| Ok(entry?.path()))
         .collect::<Result<Vec<_>>>()?;
@@ -94,15 +95,15 @@ fn cargo(arguments: &[&str]) -> Result<u8> {
             command.env_remove(name);
         }
     }
-    let status = command.args(arguments).current_dir(root()).status()?;
+    let status = command.args(arguments).current_dir(root()?).status()?;
     Ok(status
         .code()
         .and_then(|code| code.try_into().ok())
         .unwrap_or(1))
 }
 
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .parent()
-        .expect("xtask is in the workspace")
+/// Asked at run time, since cargo does not rebuild xtask when a checkout is moved or copied.
+fn root() -> Result<PathBuf> {
+    let own_folder = env::var_os("CARGO_MANIFEST_DIR").ok_or("run this as `cargo xtask`")?;
+    Ok(PathBuf::from(own_folder).join(".."))
 }

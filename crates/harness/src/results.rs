@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
+use crate::error::InFile;
 use crate::kind::AnyKind;
 use crate::store::{Manifest, Stored, Tail};
 use crate::{Error, Harness, Result, Run, unknown};
@@ -56,14 +57,10 @@ impl Selection {
             stored.runs.retain(|run| {
                 self.only.is_empty() || self.only.iter().any(|label| label == run.method())
             });
-            folders.push((
-                given
-                    .file_name()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned(),
-                stored,
-            ));
+            // So that `.` has a name too.
+            let whole = std::path::absolute(folder).in_file(folder)?;
+            let name = whole.file_name().unwrap_or_default().to_string_lossy();
+            folders.push((name.into_owned(), stored));
         }
         if let Some(label) = self.only.iter().find(|label| !methods.contains(*label)) {
             return Err(Error::Input(unknown(

@@ -1,7 +1,7 @@
 //! Splits a benchmark across machines, and joins the parts.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -74,12 +74,13 @@ impl Merge {
         let mut runs = Vec::new();
         let mut seen = HashSet::new();
         let mut present = HashSet::new();
-        // A pattern such as `NAME.shard-*` also matches the replaced results of a shard run twice.
-        for folder in self
-            .shards
-            .iter()
-            .filter(|folder| !folder.to_string_lossy().ends_with(".old"))
-        {
+        // A pattern such as `NAME.shard-*` also matches a shard's replaced and unfinished results.
+        let is_aside = |folder: &Path| {
+            folder
+                .extension()
+                .is_some_and(|end| end == "old" || end == "partial")
+        };
+        for folder in self.shards.iter().filter(|folder| !is_aside(folder)) {
             let stored = harness.read(folder, Tail::Whole)?;
             let Some((manifest, shard)) = stored
                 .manifest
@@ -108,13 +109,14 @@ impl Merge {
             merged.add_builds(manifest.builds);
             runs.extend(stored.runs);
         }
-        let mut manifest = merged.ok_or_else(|| Error::Input("no shards to merge".to_owned()))?;
+        let mut manifest =
+            merged.ok_or_else(|| Error::Input("no finished shards to merge".to_owned()))?;
         if runs.len() < manifest.jobs {
             let count = manifest.shard.map_or(0, |shard| shard.count);
             let missing = (1..=count).filter(|index| !present.contains(index));
             let missing: Vec<usize> = missing.take(MAX_NAMED + 1).collect();
             let cause = match missing.len() {
-                0 => "a shard is unfinished".to_owned(),
+                0 => "a shard lacks some of its rows".to_owned(),
                 1..=MAX_NAMED => format!("missing shards: {missing:?}"),
                 _ => format!("missing shards: {:?} and more", &missing[..MAX_NAMED]),
             };

@@ -81,8 +81,10 @@ impl TermInput {
             )
         };
         let count = table.count.unwrap_or(MAX_COUNT);
-        if count > MAX_COUNT {
-            return Err(fields.error("count", format!("the most is {MAX_COUNT}")));
+        let shapes = table.depth.as_ref().or(table.size.as_ref());
+        let shapes = shapes.map_or(1, |numbers| numbers.all().len() as u64);
+        if table.count.unwrap_or(1).saturating_mul(shapes) > MAX_COUNT {
+            return Err(fields.error("count", format!("the most is {MAX_COUNT} terms in all")));
         }
 
         let seeds = (0..table.count.unwrap_or(1)).map(|offset| u64::from(table.seed) + offset);

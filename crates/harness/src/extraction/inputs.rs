@@ -73,6 +73,13 @@ impl EGraphInput {
         } else if has("family") {
             generated(&fields)?
         } else if let Some(node_limit) = fields.take("node_limit")? {
+            let settings = Settings {
+                node_limit,
+                ..Settings::default()
+            };
+            settings
+                .validate()
+                .map_err(|error| table.error("node_limit", error))?;
             let grown = |input: Input<TermInput>| {
                 Input::new(
                     input.suite,

@@ -62,6 +62,12 @@ pub fn mistakes_are_pointed_at() {
             "1:1",
             "two inputs named `MATH-2-0`",
         ),
+        (
+            "depth = 2",
+            "depth = [2, 3]\ncount = 600_000",
+            "4:1",
+            "terms in all",
+        ),
         ("depth = 2", "", "1:1", "exactly one of"),
         (
             "[[inputs]]",

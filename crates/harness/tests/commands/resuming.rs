@@ -216,7 +216,11 @@ pub fn merged_shards_equal_one_run() {
         "other inputs or settings",
     );
 
-    project.run(&format!("merge {third} {first} {second}"));
+    // A repeat of the first shard was cut off.
+    let unfinished = format!("{first}.partial");
+    std::fs::create_dir(project.path(&unfinished)).unwrap();
+    project.write(&format!("{unfinished}/runs.csv"), "job,form");
+    project.run(&format!("merge {third} {first} {unfinished} {second}"));
     assert_eq!(
         project.repeatable("results/toy"),
         project.repeatable("whole/results/toy")
