@@ -3,8 +3,9 @@
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
-use super::drawing::{Drawing, INK, MARGIN, MUTED, Position, Shape, Text, shortened, widest};
+use super::drawing::{Drawing, INK, MARGIN, MUTED, Position, Text, shortened, widest};
 use super::frame::Frame;
+use super::look::{Look, draw_sample};
 use super::scale::ScaleKind;
 use super::{Axis, Chart, Palette};
 use crate::stats::Estimate;
@@ -12,7 +13,8 @@ use crate::stats::Estimate;
 const FRAME_WIDTH: f64 = 600.0;
 const FRAME_HEIGHT: f64 = 320.0;
 const LEGEND_STEP: f64 = 20.0;
-const MAX_LEGEND_ENTRIES: usize = 24;
+/// Series past this many could not be told apart, and are left out.
+const MAX_SERIES: usize = 24;
 /// A line with more points than this has a marker and an error bar on only some.
 const MAX_MARKERS: usize = 10;
 
@@ -88,14 +90,6 @@ impl Series {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Look {
-    colour: RGBColor,
-    marker: Option<usize>,
-    is_dashed: bool,
-    width: f64,
-}
-
 impl Marks {
     /// Marks with no reference line.
     pub fn new(mark: Mark, x: Axis, y: Axis, series: Vec<Series>) -> Self {
@@ -120,11 +114,14 @@ impl Marks {
         let mut names: Vec<String> = self
             .series
             .iter()
-            .take(MAX_LEGEND_ENTRIES)
+            .take(MAX_SERIES)
             .map(|s| shortened(&s.name))
             .collect();
         if self.series.len() > names.len() {
-            names.push(format!("and {} more", self.series.len() - names.len()));
+            names.push(format!(
+                "{} more, not drawn",
+                self.series.len() - names.len()
+            ));
         }
         let mut frame = self.frame();
         let legend_left = frame.left + frame.width + MARGIN;
@@ -147,7 +144,7 @@ impl Marks {
             let ends = [f64::MIN, f64::MAX].map(|x| self.place(&frame, x, level));
             drawing.line(ends, 1.0, MUTED);
         }
-        for index in 0..self.series.len() {
+        for index in 0..self.series.len().min(MAX_SERIES) {
             self.draw_series(
                 &mut drawing,
                 &frame,
@@ -158,7 +155,7 @@ impl Marks {
         }
         for (index, name) in names.iter().enumerate() {
             let y = frame.top + LEGEND_STEP * (index as f64 + 0.5);
-            if index < MAX_LEGEND_ENTRIES {
+            if index < MAX_SERIES {
                 draw_sample(
                     &mut drawing,
                     (legend_left + 13.0, y),
@@ -314,52 +311,5 @@ impl Marks {
                 look.draw_marker(drawing, place(*x, y.value));
             }
         }
-    }
-}
-
-impl Look {
-    fn draw_line(self, drawing: &mut Drawing, through: Vec<Position>) {
-        drawing.shapes.push(Shape::Line {
-            through,
-            width: self.width,
-            colour: self.colour,
-            is_dashed: self.is_dashed,
-        });
-    }
-
-    fn draw_marker(self, drawing: &mut Drawing, (x, y): Position) {
-        let outline: &[Position] = match self.marker.map(|marker| marker % 5) {
-            None => return,
-            Some(0) => {
-                return drawing.shapes.push(Shape::Circle {
-                    centre: (x, y),
-                    radius: 3.8,
-                    colour: self.colour,
-                });
-            }
-            Some(1) => &[(-3.3, -3.3), (3.3, -3.3), (3.3, 3.3), (-3.3, 3.3)],
-            Some(2) => &[(0.0, -4.8), (4.4, 3.2), (-4.4, 3.2)],
-            Some(3) => &[(0.0, -4.8), (4.4, 0.0), (0.0, 4.8), (-4.4, 0.0)],
-            Some(_) => &[(0.0, 4.8), (4.4, -3.2), (-4.4, -3.2)],
-        };
-        let corners = outline
-            .iter()
-            .map(|(across, down)| (x + across, y + down))
-            .collect();
-        drawing.shapes.push(Shape::Polygon {
-            corners,
-            colour: self.colour,
-        });
-    }
-}
-
-/// A series' entry in the legend.
-fn draw_sample(drawing: &mut Drawing, (x, y): Position, mark: Mark, look: Look) {
-    if matches!(mark, Mark::Lines | Mark::Steps) || look.marker.is_none() {
-        look.draw_line(drawing, vec![(x - 14.0, y), (x + 15.0, y)]);
-    }
-    match mark {
-        Mark::Bars => drawing.rectangle((x - 6.0, y - 6.0), (x + 6.0, y + 6.0), look.colour),
-        _ => look.draw_marker(drawing, (x, y)),
     }
 }

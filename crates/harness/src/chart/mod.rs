@@ -4,9 +4,11 @@
 
 pub mod standard;
 
+mod bitmap;
 mod drawing;
 mod frame;
 mod heatmap;
+mod look;
 mod marks;
 mod palette;
 mod render;

@@ -10,6 +10,8 @@ use crate::chart::{Axis, Chart, Heatmap, Mark, Marks, Series};
 use crate::stats::{Estimate, mean, ratio};
 use crate::{Run, group_by, select};
 
+const AT_THE_LIMIT: &str = " A run at its time limit was stopped, and had not finished.";
+
 /// A cost that others are divided by.
 #[derive(Clone, Copy)]
 struct Yardstick {
@@ -35,11 +37,13 @@ pub(super) fn all(runs: &[&Run]) -> Vec<Chart> {
     });
     let mut costs = profile(&positive, &DAG);
     costs.note += " Leaves out e-graphs whose best cost is not positive.";
+    let mut solver_times = by_input(&programs, &SECONDS, None);
+    solver_times.note += AT_THE_LIMIT;
     let mut charts = vec![
         against(&positive, GREEDY).named("cost", "DAG cost, relative to greedy extraction"),
         against(&positive, INPUT).named("cost-of-input", "DAG cost, relative to the input term"),
         roundings(&positive).named("lp-ilp-cost", "LP rounding against ILP: cost"),
-        by_input(&programs, &SECONDS, None).named("lp-ilp-time", "LP against ILP: solver time"),
+        solver_times.named("lp-ilp-time", "LP against ILP: solver time"),
         gaps(runs, &least).named("gap", "Gap to the best answer, by family"),
         costs.named("profile", "Performance profile: DAG cost"),
         profile(runs, &SECONDS).named("time-profile", "Performance profile: time"),
@@ -87,7 +91,9 @@ fn time_by_size(runs: &[&Run]) -> Chart {
     let x = Axis::new("e-graph size (e-nodes)");
     Chart::new(
         Marks::new(Mark::Dots, x, Axis::from(&SECONDS), series),
-        "Lower is better. A mark for each run, or for an even sample of many. A search that proves no optimum takes its whole time limit.",
+        format!(
+            "Lower is better. A mark for each run, or for an even sample of many.{AT_THE_LIMIT}"
+        ),
     )
 }
 

@@ -21,7 +21,7 @@ use crate::{
     TermInput,
 };
 use policy::Replay;
-pub use score::{Score, Scored, nested_budget};
+pub use score::{Score, Scored, tuner_for};
 use table::Table;
 
 const REGRET: Column = Column::new(
@@ -58,10 +58,7 @@ impl Workload {
             .candidates
             .iter()
             .map(|(_, choice)| (choice.planner.as_str(), &choice.settings));
-        let nested = nested_budget(&self.shape, &candidates.collect::<Vec<_>>());
-        nested
-            .into_iter()
-            .fold(Tuner::new(&self.shape), Tuner::with_nested)
+        tuner_for(&self.shape, candidates)
     }
 }
 

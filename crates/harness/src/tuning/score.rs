@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use geb_lang::{Analysis, Node};
-use geb_plan::tuning::grid_step_back;
+use geb_plan::tuning::{Tuner, grid_step_back};
 use geb_plan::{Control, PlanError, Planner, Progress, Settings};
 use serde::{Deserialize, Serialize};
 
@@ -109,9 +109,20 @@ impl Checkpoints {
     }
 }
 
-/// The setting of a grid that is a rising budget, if every candidate's run passes through the
-/// smaller ones. `candidates` has each one's planner and settings.
-pub fn nested_budget(shape: &[usize], candidates: &[(&str, &Settings)]) -> Option<usize> {
+/// A tuner for a grid of candidates, each a planner's name and its settings. If every run passes
+/// through the grid's smaller budgets, the tuner expects their scores from [`Score::run`].
+pub fn tuner_for<'a>(
+    shape: &[usize],
+    candidates: impl Iterator<Item = (&'a str, &'a Settings)>,
+) -> Tuner {
+    match nested_budget(shape, &candidates.collect::<Vec<_>>()) {
+        Some(setting) => Tuner::new(shape).with_nested(setting),
+        None => Tuner::new(shape),
+    }
+}
+
+/// The setting that is the rising budget of an anytime planner.
+fn nested_budget(shape: &[usize], candidates: &[(&str, &Settings)]) -> Option<usize> {
     let passes_through = |longer: usize, shorter: usize| {
         let ((planner, longer), (other, shorter)) = (candidates[longer], candidates[shorter]);
         planner == other

@@ -1,6 +1,6 @@
 //! The candidates: every combination of the values that `--try` gives.
 
-use geb_harness::{Tuning, nested_budget};
+use geb_harness::{Tuning, tuner_for};
 use geb_plan::tuning::{Tuner, grid_point};
 
 use crate::cli::search::Search;
@@ -68,10 +68,7 @@ impl Grid {
             .candidates
             .iter()
             .map(|(_, search)| (search.planner().name(), &search.settings));
-        let nested = nested_budget(&self.shape, &candidates.collect::<Vec<_>>());
-        nested
-            .into_iter()
-            .fold(Tuner::new(&self.shape), Tuner::with_nested)
+        tuner_for(&self.shape, candidates)
     }
 }
 
