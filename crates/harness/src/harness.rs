@@ -73,15 +73,6 @@ impl Harness {
 
     /// Reads a results folder with the further tables of its kind.
     pub(crate) fn read(&self, folder: &Path, tail: Tail) -> Result<Stored> {
-        let details = |kind: &str| {
-            Ok(self
-                .kind(kind)?
-                .schema()
-                .details
-                .iter()
-                .map(|(name, _)| *name)
-                .collect())
-        };
-        Stored::read(folder, details, tail)
+        Stored::read(folder, |kind| Ok(self.kind(kind)?.schema()), tail)
     }
 }

@@ -20,7 +20,7 @@ pub(crate) use manifest::Manifest;
 pub(crate) use slot::{Journal, Slot};
 
 use crate::error::InFile;
-use crate::{Error, Result, Run};
+use crate::{Error, Result, Run, Schema};
 
 /// The version of the tables and the manifest. Adding a column does not change it.
 const FORMAT: u32 = 1;
@@ -41,7 +41,7 @@ impl Stored {
     /// Reads `folder`. Rows of further tables whose job is not in `runs.csv` are left out.
     pub fn read(
         folder: &Path,
-        details: impl Fn(&str) -> Result<Vec<&'static str>>,
+        schema_of: impl Fn(&str) -> Result<Schema>,
         tail: Tail,
     ) -> Result<Self> {
         let path = table_path(folder, RUNS);
@@ -64,10 +64,14 @@ impl Stored {
                 source: String::new(),
             });
         }
-        for table in runs
+        let schema = runs
             .first()
-            .map_or(Ok(Vec::new()), |run| details(run.text("kind")))?
-        {
+            .map(|run| schema_of(run.text("kind")))
+            .transpose()?;
+        for metric in schema.iter().flat_map(|schema| schema.metrics) {
+            check_numbers(&path, &runs, metric.name)?;
+        }
+        for &(table, _) in schema.iter().flat_map(|schema| schema.details) {
             let path = table_path(folder, table);
             if !path.exists() {
                 continue;
@@ -117,6 +121,18 @@ fn table_path(folder: &Path, table: &str) -> PathBuf {
     folder
         .join(crate::names::file_name(table))
         .with_extension("csv")
+}
+
+/// A cell that an editor has garbled would otherwise drop out of the means unseen.
+fn check_numbers(path: &Path, runs: &[Run], column: &str) -> Result<()> {
+    let is_garbled = |run: &Run| !run.text(column).is_empty() && run.number(column).is_none();
+    runs.iter().position(is_garbled).map_or(Ok(()), |place| {
+        let (row, text) = (place + 2, runs[place].text(column));
+        Err(Error::bad_file(
+            path,
+            format!("row {row}: `{column}` is `{text}`, which is not a number"),
+        ))
+    })
 }
 
 fn check_format(path: &Path, format: Option<f64>) -> Result<()> {

@@ -47,6 +47,7 @@ fn main() -> ExitCode {
         reporting::folders_are_overlaid_by_build,
         reporting::plots_are_redrawn_byte_for_byte,
         reporting::awkward_names_stay_text,
+        reporting::a_garbled_number_is_refused,
         reporting::newer_formats_are_refused,
     ];
     let needs_chromium = trials![browser::the_report_sorts_and_runs_no_names];

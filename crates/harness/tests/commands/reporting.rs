@@ -170,6 +170,13 @@ pub fn awkward_names_stay_text() {
     );
 }
 
+pub fn a_garbled_number_is_refused() {
+    let project = Project::toy(2, "");
+    project.run("bench toy.toml");
+    project.edit("results/toy/runs.csv", ",ok,8,", ",ok,\"8,0\",");
+    project.refuses("compare toy", "runs.csv: row 3: `cost` is `8,0`");
+}
+
 pub fn newer_formats_are_refused() {
     let project = Project::toy(1, "");
     project.run("bench toy.toml");
