@@ -22,6 +22,7 @@ mod control;
 mod environment;
 mod error;
 pub mod guide;
+mod lemmas;
 mod objective;
 mod outcome;
 mod plan;

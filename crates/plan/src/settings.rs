@@ -77,15 +77,18 @@ pub enum Ingredient {
     Slack,
     /// Capping the rules that match most.
     RuleCaps,
-    /// Running the shrinking rules to a fixed point when the e-graph is full.
+    /// Running the shrinking rules, and the lemmas made of them, when the e-graph is full.
     Shrinking,
     /// Keeping the nodes of least slack between cycles, and not only the best terms.
     Compaction,
     /// Rounds that stop short of the node limit.
     SmallRounds,
+    /// Looking ahead with lemmas when the e-graph is full.
+    Lemmas,
+    /// Rounds that build only, or mostly, on each class's cheapest nodes.
+    Styles,
     /// Rounds on subterms.
     Focus,
-
     /// Second tries from earlier terms.
     Scouts,
     /// Choosing kinds of round by their record, and not at random.
@@ -124,8 +127,8 @@ impl Settings {
     /// `geb`'s leaves in flight. Rounds are long, so more would mostly start from outdated terms.
     pub const GEB_IN_FLIGHT: usize = 4;
 
-    /// The paper's search: a fresh tree for each action, no merging, whole rollouts, and WU-UCT
-    /// with 22 leaves in flight. Its sequential search has `in_flight` and `exploration` at 1.
+    /// The paper's search: a fresh tree for each action, no merging, whole rollouts, and
+    /// WU-UCT with 22 leaves in flight. Its sequential search has `in_flight` and `exploration` at 1.
     pub fn paper() -> Self {
         Self {
             budget: Some(512),

@@ -66,9 +66,36 @@ impl Model {
         same("rules", &self.0.rules, &rule_names(rules))
     }
 
-    /// Refuses other kinds of round than those it was trained for, naming the first.
+    /// Refuses other kinds of round than those it was trained for and their variants, naming the first.
     pub fn check_kinds(&self, actions: &dyn ActionSet) -> Result<(), PlanError> {
-        same("kinds of round", &self.0.kinds, &kind_names(actions))
+        let mut given: Vec<String> = Vec::new();
+        for name in kind_names(actions) {
+            let name = self
+                .place_of(&name)
+                .map_or(name, |place| self.0.kinds[place].clone());
+            if !given.contains(&name) {
+                given.push(name);
+            }
+        }
+        same("kinds of round", &self.0.kinds, &given)
+    }
+
+    /// The trained kind of this name, or else the one that it is a variant of.
+    fn place_of(&self, name: &str) -> Option<usize> {
+        let place = |name: &str| self.0.kinds.iter().position(|kind| kind == name);
+        place(name).or_else(|| place(name.split_once('/')?.0))
+    }
+
+    /// A prior for each of an environment's kinds, from those of the trained kinds.
+    fn spread(&self, priors: &[f32], environment: &impl Environment) -> Box<[f32]> {
+        if environment.choices() == priors.len() {
+            return priors.into();
+        }
+        let prior = |kind| {
+            self.place_of(&environment.describe(kind))
+                .map_or(1.0, |place| priors[place])
+        };
+        (0..environment.choices()).map(prior).collect()
     }
 
     /// Runs the network once for all the states. No prediction depends on the other states.
@@ -142,7 +169,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Evaluator<RoundEnvironment<L, N>> for 
                     .environment
                     .reward(&new.state, new.task.initial_cost, hoped);
             }
-            estimate.priors = Some(predictions.priors(at).into());
+            estimate.priors = Some(self.spread(predictions.priors(at), new.environment));
         }
         estimates
     }
@@ -157,7 +184,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Evaluator<RoundEnvironment<L, N>> for 
             stalled: 0,
         };
         let features = Features::new(environment.problem().rules(), &state, situation);
-        Some(self.predict(&[features]).priors(0).into())
+        Some(self.spread(self.predict(&[features]).priors(0), environment))
     }
 }
 

@@ -9,10 +9,15 @@ use egg::{Analysis, EClass, EGraph, Id, Language};
 use rustc_hash::FxHashMap;
 
 /// An operator that some left side uses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Operator(u32);
 
 impl Operator {
+    /// Operators are numbered from zero, in the order that they were met.
+    pub fn number(self) -> usize {
+        self.0 as usize
+    }
+
     pub fn bit(self) -> u64 {
         1 << (self.0 % 64)
     }
@@ -46,7 +51,7 @@ impl<L: Language> Operators<L> {
 
     /// The number of a node's operator, if some left side has it.
     pub fn position(&self, node: &L) -> Option<usize> {
-        self.of(node).map(|operator| operator.0 as usize)
+        self.of(node).map(Operator::number)
     }
 
     fn of(&self, node: &L) -> Option<Operator> {
@@ -94,11 +99,11 @@ pub(crate) struct IndexedNode {
 }
 
 impl Index {
-    /// `excess` is asked about a class and the position of a node in it.
+    /// `excess` is asked about a class and the position of a node in it. `None` leaves the node out.
     pub fn new<L: Language, N: Analysis<L>>(
         egraph: &EGraph<L, N>,
         operators: &Operators<L>,
-        mut excess: impl FnMut(Id, usize) -> f32,
+        mut excess: impl FnMut(Id, usize) -> Option<f32>,
     ) -> Self {
         let mut by_id: Vec<Option<&EClass<L, N::Data>>> = vec![None; egraph.nodes().len()];
         for class in egraph.classes() {
@@ -119,17 +124,20 @@ impl Index {
                 if let Some(operator) = operators.of(&alike[0]) {
                     let first = index.nodes.len() as u32;
                     for (offset, node) in alike.iter().enumerate() {
+                        let Some(excess) = excess(class.id, position + offset) else {
+                            continue;
+                        };
                         index.nodes.push(IndexedNode {
-                            excess: excess(class.id, position + offset),
+                            excess,
                             first_child: index.children.len() as u32,
                         });
                         node.for_each(|child| index.children.push(child));
                     }
-                    operator_bits |= operator.bit();
-                    index.groups.push(Group {
-                        operator,
-                        nodes: first..index.nodes.len() as u32,
-                    });
+                    let nodes = first..index.nodes.len() as u32;
+                    if !nodes.is_empty() {
+                        operator_bits |= operator.bit();
+                        index.groups.push(Group { operator, nodes });
+                    }
                 }
                 position += alike.len();
             }

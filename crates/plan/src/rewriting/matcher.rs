@@ -4,17 +4,18 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use egg::{ENodeOrVar, Id, Language, PatternAst, Var};
+use rustc_hash::FxHashMap;
 
 use super::index::{Index, Operator, Operators};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Instruction {
     Bind(Bind),
     Compare(Compare),
 }
 
 /// For each node of a register's class with this operator, loads its children from `out` on.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Bind {
     class: usize,
     operator: Operator,
@@ -23,7 +24,7 @@ struct Bind {
 }
 
 /// Goes on if two registers hold the same class.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Compare(usize, usize);
 
 /// One left side. Register zero holds the class being matched.
@@ -90,32 +91,24 @@ struct Branch {
 
 impl Matcher {
     pub fn new<'a>(programs: impl IntoIterator<Item = (usize, &'a Program)>) -> Self {
-        fn next<T: PartialEq>(edges: &mut Vec<(T, usize)>, instruction: T, unused: usize) -> usize {
-            let known = edges
-                .iter()
-                .find(|(other, _)| *other == instruction)
-                .map(|&(_, next)| next);
-            known.unwrap_or_else(|| {
-                edges.push((instruction, unused));
-                unused
-            })
-        }
         let mut branches = vec![Branch::default()];
+        let mut edges = FxHashMap::default();
         let mut registers = 1;
         for (rule, program) in programs {
             registers = registers.max(program.registers);
             let mut at = 0;
             for &instruction in &program.instructions {
-                let unused = branches.len();
-                at = match instruction {
-                    Instruction::Bind(bind) => next(&mut branches[at].binds, bind, unused),
-                    Instruction::Compare(compare) => {
-                        next(&mut branches[at].compares, compare, unused)
+                at = *edges.entry((at, instruction)).or_insert_with(|| {
+                    let next = branches.len();
+                    match instruction {
+                        Instruction::Bind(bind) => branches[at].binds.push((bind, next)),
+                        Instruction::Compare(compare) => {
+                            branches[at].compares.push((compare, next))
+                        }
                     }
-                };
-                if at == unused {
                     branches.push(Branch::default());
-                }
+                    next
+                });
             }
             branches[at].matched.push(rule);
         }
@@ -152,6 +145,7 @@ impl Matcher {
             registers: vec![Id::from(0); self.registers],
             fuel: 0,
             breadth: usize::MAX,
+            most_slack: f32::INFINITY,
         }
     }
 }
@@ -169,6 +163,8 @@ pub(crate) struct Scan<'a> {
     pub fuel: usize,
     /// How many nodes of one operator it tries in a class below the top of a pattern.
     pub breadth: usize,
+    /// The most slack of a match of any rule.
+    pub most_slack: f32,
 }
 
 /// Takes a match's rule, registers and slack.
@@ -231,7 +227,7 @@ impl Scan<'_> {
             return ControlFlow::Break(());
         };
         self.fuel = fuel;
-        let reach = self.reaches[next];
+        let reach = self.reaches[next].min(self.most_slack);
         for &node in nodes {
             if slack + node.excess <= reach {
                 match (

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use egg::{EGraph, Id, SearchMatches, Subst};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{PlanAnalysis, PlanLanguage, Problem, Rules, State};
 
@@ -44,7 +44,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         // egg never reuses an id, so each new one is one more live node until the next rebuild.
         let dead_ids = self.egraph.nodes().len().saturating_sub(self.live_nodes());
         let mut applied = Applied::default();
-        let mut used = vec![false; rewrites.len()];
+        let mut used = FxHashSet::default();
         let mut one = [SearchMatches {
             eclass: Id::from(0),
             substs: vec![Subst::default()],
@@ -66,7 +66,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
             if extent(&self.egraph) != before || (reported && pattern.is_some()) {
                 applied.changed = true;
                 self.rule_uses[rule].instances += 1;
-                self.rule_uses[rule].steps += u64::from(!std::mem::replace(&mut used[rule], true));
+                self.rule_uses[rule].steps += u64::from(used.insert(rule));
             }
         }
         self.peak_nodes = self.peak_nodes.max(self.egraph.nodes().len() - dead_ids);

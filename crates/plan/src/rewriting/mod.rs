@@ -13,7 +13,8 @@ mod state;
 mod stock_egg;
 
 pub(crate) use egg_clock::untimed;
-pub(crate) use index::Index;
+pub(crate) use index::{Index, Operators};
+pub(crate) use matcher::{Matcher, Program};
 pub(crate) use matches::{Applied, Match};
 pub(crate) use rule_step::Overflow;
 pub use rules::Rules;

@@ -91,7 +91,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         let egraph = &self.egraph;
         let index = self
             .index
-            .get_or_init(|| Index::new(egraph, problem.rules().operators(), |_, _| 0.0));
+            .get_or_init(|| Index::new(egraph, problem.rules().operators(), |_, _| Some(0.0)));
         let (mut matches, mut scratch, mut new_nodes) = (Vec::new(), Vec::new(), 0);
         let mut found = |_, registers: &[Id], _| {
             let class = registers[0];

@@ -7,7 +7,8 @@ use egg::{EGraph, Language, Rewrite};
 use super::index::Operators;
 use super::matcher::{Matcher, Program};
 use super::shape::Shape;
-use crate::{PlanAnalysis, PlanLanguage};
+use crate::lemmas::{Book, Lemmas};
+use crate::{Alarm, PlanAnalysis, PlanLanguage};
 
 /// egg rewrites, ready for planning. Cloning is cheap, so build it once for many problems.
 pub struct Rules<L: Language, N> {
@@ -21,6 +22,7 @@ struct Compiled<L: Language, N> {
     shapes: Vec<Option<Shape<L>>>,
     operators: Operators<L>,
     matcher: Matcher,
+    lemmas: Lemmas<L>,
 }
 
 impl<L: Language, N> Clone for Rules<L, N> {
@@ -61,6 +63,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Rules<L, N> {
                 rewrites,
                 shapes,
                 operators,
+                lemmas: Lemmas::default(),
             }),
             patterns_are_plain: false,
         }
@@ -95,6 +98,11 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Rules<L, N> {
     /// Matches every rule that has a shape.
     pub(crate) fn matcher(&self) -> &Matcher {
         &self.compiled.matcher
+    }
+
+    /// The lemmas of a level, unless the alarm rings while they are being derived.
+    pub(crate) fn lemmas(&self, level: u8, alarm: &Alarm) -> Option<&Book<L>> {
+        self.compiled.lemmas.book(self, level, alarm)
     }
 
     pub(crate) fn operators(&self) -> &Operators<L> {

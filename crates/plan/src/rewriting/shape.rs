@@ -10,7 +10,6 @@ pub(crate) struct Shape<L> {
     pub matcher: Matcher,
     /// The register that holds each variable after a match.
     pub variables: Vec<(Var, usize)>,
-
     /// Children first. Empty if the applier shows no pattern.
     pub right: Vec<RightPart<L>>,
     /// Whether the right side is smaller than the left, whatever the variables stand for.
@@ -87,7 +86,6 @@ impl<L: Language> Shape<L> {
         Some(Self {
             matcher: Matcher::new([(0, program)]),
             variables: program.variables.clone(),
-
             right: right.and_then(right_side).unwrap_or_default(),
             shrinks: right.is_some_and(|right| is_smaller(right, left)),
         })

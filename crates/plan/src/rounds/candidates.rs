@@ -49,7 +49,7 @@ pub(super) struct Survey<'a, L: PlanLanguage, N: PlanAnalysis<L>> {
     rules: &'a Rules<L, N>,
     state: &'a State<L, N>,
     slacks: Slacks<'a, L>,
-    ranking: &'a Ranking,
+    ranking: &'a Ranking<L>,
     pass: Pass,
     nodes: usize,
 }
@@ -58,7 +58,7 @@ impl<'a, L: PlanLanguage, N: PlanAnalysis<L>> Survey<'a, L, N> {
     pub fn new(
         problem: &'a Problem<L, N>,
         state: &'a State<L, N>,
-        ranking: &'a Ranking,
+        ranking: &'a Ranking<L>,
         pass: Pass,
         nodes: usize,
     ) -> Self {
@@ -137,8 +137,7 @@ impl<'a, L: PlanLanguage, N: PlanAnalysis<L>> Survey<'a, L, N> {
             .split_at(rng.random_range(0..index.classes().len()));
         let mut found = Candidates::default();
         let mut scratch = Vec::new();
-        let mut consider = |rule: usize, registers: &[Id], slack| {
-            let key = ranking.key(slack, rng);
+        let mut consider = |rule: usize, registers: &[Id], key| {
             if !shrinks[rule] && key > reaches[rule] {
                 return ControlFlow::Continue(());
             }
@@ -171,9 +170,15 @@ impl<'a, L: PlanLanguage, N: PlanAnalysis<L>> Survey<'a, L, N> {
                 false => ControlFlow::Break(()),
             }
         };
-        let mut classes = early.iter().chain(late);
-        let flow =
-            classes.try_for_each(|&class| scan.class(class, self.slack_of(class), &mut consider));
+        let flow = early.iter().chain(late).try_for_each(|&class| {
+            let slack = slacks.of_id(class);
+            if pass != Pass::Exhaustive {
+                scan.most_slack = slack + ranking.most_excess(rng);
+            }
+            scan.class(class, slack, &mut |rule, registers, slack| {
+                consider(rule, registers, ranking.key(slack, rng))
+            })
+        });
         found.complete = flow.is_continue();
         found.work += (fuel - scan.fuel + 8 * state.live_nodes() + 2 * rules.len()) as u64;
         found
@@ -185,12 +190,8 @@ impl<'a, L: PlanLanguage, N: PlanAnalysis<L>> Survey<'a, L, N> {
         found.complete &= matches.len() < self.most_matches();
         found.work += (4 * matches.len() + self.state.live_nodes()) as u64;
         for candidate in matches {
-            let slack = self.slack_of(self.state.egraph().find(candidate.class));
+            let slack = self.slacks.of_id(self.state.egraph().find(candidate.class));
             found.ranked.push((self.ranking.key(slack, rng), candidate));
         }
-    }
-
-    fn slack_of(&self, class: Id) -> f32 {
-        self.slacks.of_class(self.slacks.view.class(class))
     }
 }

@@ -51,7 +51,6 @@ pub(super) fn copy_promising<L: PlanLanguage, N: PlanAnalysis<L>>(
     slacks: &Slacks<L>,
     roots: &[Id],
     keep: usize,
-
     rng: &mut impl Rng,
     egraph: &mut EGraph<L, N>,
 ) -> Vec<Id> {

@@ -2,13 +2,14 @@
 
 use super::Round;
 use super::candidates::{Candidates, Pass, Survey};
+use super::lookahead::Lookahead;
 use super::ranking::Ranking;
+use crate::lemmas::Book;
 use crate::rewriting::Applied;
 use crate::search::SearchRng;
 use crate::{Alarm, PlanAnalysis, PlanLanguage, Problem, State};
 
-/// A pass adds this share of the e-graph, and a few nodes more.
-const GROWTH_RATE: f32 = 0.6;
+/// A pass adds this many nodes beyond its share of the e-graph.
 const LEAST_GROWTH: usize = 30;
 /// A cycle that still has room after this many passes ends anyway.
 const MAX_PASSES: usize = 200;
@@ -16,7 +17,9 @@ const MAX_PASSES: usize = 200;
 /// One cycle of a round.
 pub(super) struct Growth<'a, L: PlanLanguage, N: PlanAnalysis<L>> {
     problem: &'a Problem<L, N>,
-    ranking: Ranking,
+    ranking: Ranking<L>,
+    lemmas: Option<&'a Book<L>>,
+    rate: f32,
     shrinking_passes: u8,
 }
 
@@ -28,10 +31,17 @@ pub(super) enum Grown {
 }
 
 impl<'a, L: PlanLanguage, N: PlanAnalysis<L>> Growth<'a, L, N> {
-    pub fn new(problem: &'a Problem<L, N>, state: &State<L, N>, round: Round) -> Self {
+    pub fn new(
+        problem: &'a Problem<L, N>,
+        state: &State<L, N>,
+        round: Round,
+        lemmas: Option<&'a Book<L>>,
+    ) -> Self {
         Self {
             problem,
+            lemmas,
             ranking: Ranking::new(problem, state, round),
+            rate: f32::from(round.growth) / 100.0,
             shrinking_passes: round.shrinking,
         }
     }
@@ -52,7 +62,7 @@ impl<'a, L: PlanLanguage, N: PlanAnalysis<L>> Growth<'a, L, N> {
                 return Grown::Interrupted;
             }
             let live = state.live_nodes();
-            let target = grown_size.min(live + (live as f32 * GROWTH_RATE) as usize + LEAST_GROWTH);
+            let target = grown_size.min(live + (live as f32 * self.rate) as usize + LEAST_GROWTH);
             let found = Survey::new(self.problem, state, &self.ranking, pass, nodes).run(rng);
             let applied = self.apply(state, &found, target);
             pass = match pass {
@@ -65,6 +75,28 @@ impl<'a, L: PlanLanguage, N: PlanAnalysis<L>> Growth<'a, L, N> {
                     Pass::Exhaustive
                 }
             };
+        }
+        self.shrink(state, nodes, alarm, rng)
+    }
+
+    /// Makes what it can of a full e-graph, with lemmas and then with the shrinking rules.
+    fn shrink(
+        &mut self,
+        state: &mut State<L, N>,
+        nodes: usize,
+        alarm: &Alarm,
+        rng: &mut SearchRng,
+    ) -> Grown {
+        if let Some(book) = self.lemmas {
+            let lookahead = Lookahead {
+                problem: self.problem,
+                book,
+                ranking: &self.ranking,
+                nodes,
+            };
+            if lookahead.play(state, alarm, rng).is_break() {
+                return Grown::Interrupted;
+            }
         }
         for _ in 0..self.shrinking_passes {
             if alarm.ringing().is_some() {

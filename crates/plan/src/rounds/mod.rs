@@ -2,9 +2,9 @@
 
 mod candidates;
 mod compaction;
-
 mod focus;
 mod growth;
+mod lookahead;
 mod ranking;
 mod slack;
 
@@ -12,6 +12,7 @@ use egg::EGraph;
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
+use crate::lemmas::Book;
 use crate::search::SearchRng;
 use crate::{Alarm, PlanAnalysis, PlanLanguage, Problem, State, Terms, Transition};
 
@@ -31,19 +32,33 @@ pub struct Round {
     pub keep: u8,
     /// If set, the round works on random subterms of about this size, each in its own e-graph.
     pub focus: Option<usize>,
-
     /// The weight of a match's rank within its rule. It caps the rules that match most.
     pub fairness: u8,
-
     /// The weight of chance against slack in the order of matches.
     pub noise: u8,
+    /// If set, half of the classes in a pass try only the matches whose nodes are at most this much
+    /// dearer than their cheapest. The rest try dearer ones, a few of them much dearer.
+    pub excess: Option<u8>,
+    /// The percentage that each pass adds to the e-graph. Slow growth goes deeper, in more passes.
+    #[serde(default = "usual_growth")]
+    pub growth: u8,
     /// The most passes of only the shrinking rules when the e-graph is full.
     pub shrinking: u8,
+    /// How far it looks ahead when the e-graph is full: not at all, or with the lemmas of level 1 to 3.
+    #[serde(default)]
+    pub lemmas: u8,
     /// The source of its random choices.
     pub seed: u64,
 }
 
+fn usual_growth() -> u8 {
+    Round::USUAL_GROWTH
+}
+
 impl Round {
+    /// The usual [`growth`](Self::growth).
+    pub const USUAL_GROWTH: u8 = 60;
+
     /// About how many nodes it grows in all, from terms of `term_nodes`.
     pub(crate) fn nodes_grown(self, term_nodes: usize) -> usize {
         let each_cycle = match self.focus {
@@ -65,8 +80,16 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
         node_limit: usize,
         alarm: &Alarm,
     ) -> Transition {
+        let lemmas = match round.lemmas {
+            0 => None,
+            level => match problem.rules().lemmas(level, alarm) {
+                None => return Transition::Interrupted,
+                book => book,
+            },
+        };
         let player = Player {
             problem,
+            lemmas,
             round,
             node_limit,
             alarm,
@@ -104,6 +127,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> State<L, N> {
 
 struct Player<'a, L: PlanLanguage, N: PlanAnalysis<L>> {
     problem: &'a Problem<L, N>,
+    lemmas: Option<&'a Book<L>>,
     round: Round,
     node_limit: usize,
     alarm: &'a Alarm,
@@ -126,7 +150,9 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Player<'_, L, N> {
             if cycle > 0 {
                 self.compact(state, nodes, rng);
             }
-            match Growth::new(self.problem, state, round).fill(state, nodes, self.alarm, rng) {
+            match Growth::new(self.problem, state, round, self.lemmas)
+                .fill(state, nodes, self.alarm, rng)
+            {
                 _ if state.fault().is_some() => return Played::Faulty,
                 Grown::Interrupted => return Played::Interrupted,
                 Grown::Saturated if cycle == 0 => {

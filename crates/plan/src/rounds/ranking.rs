@@ -11,13 +11,14 @@ use crate::search::SearchRng;
 use crate::{PlanAnalysis, PlanLanguage, Problem, State};
 
 /// Ranks matches by slack within a rule, and lets the rules take turns.
-pub(super) struct Ranking {
+pub(super) struct Ranking<L: PlanLanguage> {
     rules: Vec<RankedRule>,
+    guesses: Guesses<L>,
     /// The mean node cost.
     pub unit: f32,
     fairness: f32,
-
     noise: f32,
+    excess: Option<f32>,
 }
 
 struct RankedRule {
@@ -29,13 +30,14 @@ struct RankedRule {
     bar: f32,
 }
 
-impl Ranking {
-    pub fn new<L: PlanLanguage, N: PlanAnalysis<L>>(
-        problem: &Problem<L, N>,
-        state: &State<L, N>,
-        round: Round,
-    ) -> Self {
-        // A node's cost may depend on its children, so a pattern's is guessed from its like.
+/// A node's cost may depend on its children, so that of a node in a pattern is guessed from its like.
+struct Guesses<L: PlanLanguage> {
+    cheapest: FxHashMap<L::Discriminant, f64>,
+    mean: f64,
+}
+
+impl<L: PlanLanguage> Guesses<L> {
+    fn new<N: PlanAnalysis<L>>(problem: &Problem<L, N>, state: &State<L, N>) -> Self {
         let mut cheapest: FxHashMap<L::Discriminant, f64> = FxHashMap::default();
         let mut total = 0.0;
         for node in state.egraph().classes().flat_map(|class| class.iter()) {
@@ -45,7 +47,25 @@ impl Ranking {
             *least = least.min(cost);
         }
         let mean = (total / state.live_nodes() as f64).clamp(1e-30, 1e30);
-        let unit = mean as f32;
+        Self { cheapest, mean }
+    }
+
+    fn of(&self, node: &L) -> f64 {
+        *self
+            .cheapest
+            .get(&node.discriminant())
+            .unwrap_or(&self.mean)
+    }
+}
+
+impl<L: PlanLanguage> Ranking<L> {
+    pub fn new<N: PlanAnalysis<L>>(
+        problem: &Problem<L, N>,
+        state: &State<L, N>,
+        round: Round,
+    ) -> Self {
+        let guesses = Guesses::new(problem, state);
+        let unit = guesses.mean as f32;
         let fairness = f32::from(round.fairness) * unit;
         let rank = |rule| {
             let mut ranked = RankedRule {
@@ -63,8 +83,7 @@ impl Ranking {
                         ranked.registers.push((*register, right.occurrences))
                     }
                     Part::Node(node) => {
-                        ranked.node_costs +=
-                            right.occurrences * cheapest.get(&node.discriminant()).unwrap_or(&mean);
+                        ranked.node_costs += right.occurrences * guesses.of(node);
                     }
                 }
             }
@@ -76,20 +95,22 @@ impl Ranking {
         };
         Self {
             rules: (0..problem.rules().len()).map(rank).collect(),
+            guesses,
             unit,
             fairness,
             noise: f32::from(round.noise) * unit,
+            excess: round.excess.map(|excess| f32::from(excess) * unit / 2.0),
         }
+    }
+
+    /// A guess at the cost of a node in a pattern.
+    pub fn guess(&self, node: &L) -> f64 {
+        self.guesses.of(node)
     }
 
     /// How much more than its class a match's right side costs.
     #[inline]
-    pub fn change<L: PlanLanguage>(
-        &self,
-        slacks: &Slacks<L>,
-        rule: usize,
-        registers: &[Id],
-    ) -> f32 {
+    pub fn change(&self, slacks: &Slacks<L>, rule: usize, registers: &[Id]) -> f32 {
         let rule = &self.rules[rule];
         let variables = rule
             .registers
@@ -102,6 +123,14 @@ impl Ranking {
     #[inline]
     pub fn key(&self, slack: f32, rng: &mut SearchRng) -> f32 {
         slack + self.noise * rng.random::<f32>()
+    }
+
+    /// How much dearer than the cheapest the nodes of a match may be, at one class in one pass.
+    /// The draw has a long tail, so that every node is tried now and then.
+    #[inline]
+    pub fn most_excess(&self, rng: &mut SearchRng) -> f32 {
+        self.excess
+            .map_or(f32::INFINITY, |least| least / (1.0 - rng.random::<f32>()))
     }
 
     /// The positions of keyed matches, in the order to apply them. A rule's n-th match is put

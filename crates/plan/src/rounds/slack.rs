@@ -7,7 +7,7 @@ use egg::{EGraph, Id};
 use geb_extract::{ClassId, EGraphView, Graph, NodeId, TreeCosts};
 
 use crate::objective::bounded;
-use crate::rewriting::Index;
+use crate::rewriting::{Index, Operators};
 use crate::{PlanAnalysis, PlanLanguage, Problem, Rules, State};
 
 /// An e-graph with its cheapest trees and its slacks.
@@ -74,9 +74,31 @@ impl<'a, L: PlanLanguage> Slacks<'a, L> {
     /// The e-graph's index for matching, with each node's excess.
     pub fn index<N: PlanAnalysis<L>>(&self, state: &State<L, N>, rules: &Rules<L, N>) -> Index {
         Index::new(state.egraph(), rules.operators(), |class, position| {
-            let first = self.graph().nodes_of(self.view.class(class)).next();
-            first.map_or(0.0, |first| self.excess[first.index() + position])
+            Some(self.excess_at(class, position))
         })
+    }
+
+    /// An index of only the cheapest nodes of each class.
+    pub fn index_of_cheapest<N: PlanAnalysis<L>>(
+        &self,
+        state: &State<L, N>,
+        operators: &Operators<L>,
+    ) -> Index {
+        Index::new(state.egraph(), operators, |class, position| {
+            (self.excess_at(class, position) == 0.0).then_some(0.0)
+        })
+    }
+
+    #[inline]
+    fn excess_at(&self, class: Id, position: usize) -> f32 {
+        let first = self.graph().nodes_of(self.view.class(class)).next();
+        first.map_or(0.0, |first| self.excess[first.index() + position])
+    }
+
+    /// The slack of a canonical egg class.
+    #[inline]
+    pub fn of_id(&self, class: Id) -> f32 {
+        self.of_class(self.view.class(class))
     }
 
     /// The node above a class in the cheapest root term through it.

@@ -35,6 +35,7 @@ pub use evaluator::{Estimate, Evaluator, RolloutPolicy, Rollouts, Standing, Unif
 pub use leaf::{Expansion, Leaf, Report, Simulation, Task};
 pub use strategy::{Decision, Strategy};
 pub use tree::{Edge, Node, NodeId, Returns, Tree};
+pub(crate) use tree_policy::own_or_named;
 pub use tree_policy::{TreePolicy, Uct};
 
 use crate::{Environment, RewardTiming, Run, Settings, StopReason};

@@ -12,13 +12,15 @@ pub trait TreePolicy: Send + Sync {
     fn select(&self, parent: &Returns, children: &[Returns], remaining: usize) -> usize;
 }
 
-impl TreePolicyName {
-    /// The policy of this name. Each planner has its own `uct`.
-    pub(crate) fn policy(self, uct: Uct) -> Arc<dyn TreePolicy> {
-        match self {
-            Self::Uct => Arc::new(uct),
-            Self::Bayes => Arc::new(Bayes::default()),
-        }
+/// The user's own policy, or else the one that the settings name.
+pub(crate) fn own_or_named(
+    own: Option<&Arc<dyn TreePolicy>>,
+    settings: &Settings,
+) -> Arc<dyn TreePolicy> {
+    match (own, settings.tree_policy) {
+        (Some(own), _) => Arc::clone(own),
+        (None, TreePolicyName::Uct) => Arc::new(Uct::from_settings(settings)),
+        (None, TreePolicyName::Bayes) => Arc::new(Bayes::default()),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::ring::{Ring, STUBBORN, parse, plan, problem, rewrites, small, value};
 const SEARCHES: [&str; 2] = ["geb", "mcts"];
 
 /// Shows its pattern, yet matches only where `?a` is the variable `x`.
-struct OnlyOfX(Pattern<Ring>);
+pub struct OnlyOfX(pub Pattern<Ring>);
 
 impl Searcher<Ring, ()> for OnlyOfX {
     fn search_eclass_with_limit(

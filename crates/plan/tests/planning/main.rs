@@ -2,6 +2,7 @@
 
 mod egg_features;
 mod limits;
+mod lookahead;
 mod properties;
 mod ring;
 mod toy_search;

@@ -1,6 +1,5 @@
 //! The kinds of round that `geb` chooses among.
 
-use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
 use crate::search::SearchRng;
@@ -14,26 +13,53 @@ pub trait ActionSet: Send + Sync {
     /// A round of one kind.
     fn round(&self, kind: usize, seed: u64) -> Round;
 
-    /// A name for a kind.
+    /// A name for a kind. `name/variant` names a variant, which a model need not have seen.
     fn describe(&self, kind: usize) -> String;
 }
 
 /// The smallest round, and the factor from one size to the next.
 const FIRST_SIZE: usize = 500;
 const SIZE_STEP: usize = 4;
+/// A round of this size, or of the node limit, is a large one.
+const LARGE_SIZE: usize = 8_000;
 
 /// The built-in actions: rounds on the whole term and on subterms, in sizes up to the node limit.
 /// Each round draws the rest of its settings at random, since no one value suits all rules.
 #[derive(Clone, Debug)]
 pub struct Rounds {
     kinds: Vec<Kind>,
+    node_limit: usize,
     without: Option<Ingredient>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Kind {
     nodes: usize,
-    focused: bool,
+    scope: Scope,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Scope {
+    /// For a first answer: one cycle, and no lemmas to wait for.
+    Quick,
+    QuickSubterms,
+    Whole(Style),
+    Subterms,
+}
+
+/// Which nodes a round builds on. Each finds gains that the others miss.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Style {
+    /// Any.
+    Wide,
+    /// Mostly those near their class's least cost.
+    Lean,
+    /// Only each class's cheapest, until they are exhausted. That follows a few lines far.
+    Deep,
+}
+
+impl Style {
+    const ALL: [Self; 3] = [Self::Wide, Self::Lean, Self::Deep];
 }
 
 impl Rounds {
@@ -44,13 +70,32 @@ impl Rounds {
             without,
             ..
         } = *settings;
-        let sizes = std::iter::successors(Some(FIRST_SIZE), |size| Some(size * SIZE_STEP))
-            .take_while(|size| 2 * size <= node_limit && without != Some(Ingredient::SmallRounds))
-            .chain([node_limit]);
-        let kinds = sizes.flat_map(|nodes| [false, true].map(|focused| Kind { nodes, focused }));
-        let offered = |kind: &Kind| !kind.focused || without != Some(Ingredient::Focus);
+        let sizes: Vec<usize> =
+            std::iter::successors(Some(FIRST_SIZE), |size| Some(size * SIZE_STEP))
+                .take_while(|size| {
+                    2 * size <= node_limit && without != Some(Ingredient::SmallRounds)
+                })
+                .chain([node_limit])
+                .collect();
+        let kind = |nodes| move |scope| Kind { nodes, scope };
+        let mut kinds = Vec::from([Scope::Quick, Scope::QuickSubterms].map(kind(sizes[0])));
+        for &nodes in sizes.iter().skip(usize::from(sizes.len() > 1)) {
+            let styles = Style::ALL
+                .into_iter()
+                .filter(|&style| style == Style::Wide || without != Some(Ingredient::Styles));
+            kinds.extend(
+                styles
+                    .map(Scope::Whole)
+                    .chain([Scope::Subterms])
+                    .map(kind(nodes)),
+            );
+        }
+        if without == Some(Ingredient::Focus) {
+            kinds.retain(|kind| matches!(kind.scope, Scope::Quick | Scope::Whole(_)));
+        }
         Self {
-            kinds: kinds.filter(offered).collect(),
+            kinds,
+            node_limit,
             without,
         }
     }
@@ -62,36 +107,73 @@ impl ActionSet for Rounds {
     }
 
     fn round(&self, kind: usize, seed: u64) -> Round {
-        let Kind { nodes, focused } = self.kinds[kind];
+        let Kind { nodes, scope } = self.kinds[kind];
+        let is_large = nodes >= self.node_limit.min(LARGE_SIZE);
         let rng = &mut SearchRng::seed_from_u64(seed);
-        let mut one_of = |options: &[u8]| options.choose(rng).copied().unwrap_or(0);
         let mut round = Round {
             nodes,
-            // The first kind is for a quick first answer, and small subterms are soon exhausted.
-            cycles: if kind == 0 || focused {
-                1
-            } else {
-                one_of(&[2, 5])
-            },
-            keep: 20,
-            focus: focused.then(|| one_of(&[16, 32, 64]).into()),
-            fairness: one_of(&[8, 20, 50]),
-            noise: one_of(&[8, 25, 60]),
+            cycles: 1,
+            keep: one_of([8, 20], rng),
+            focus: None,
+            fairness: one_of([4, 20, 80], rng),
+            noise: one_of([2, 8, 30], rng),
+            excess: None,
+            growth: Round::USUAL_GROWTH,
             shrinking: 2,
+            lemmas: 0,
             seed: rng.random(),
         };
+        let style = match scope {
+            Scope::Quick => None,
+            Scope::QuickSubterms => {
+                round.focus = Some(one_of([16, 32, 64], rng));
+                None
+            }
+            Scope::Whole(style) => {
+                round.cycles = one_of([2, if is_large { 4 } else { 8 }], rng);
+                Some(style)
+            }
+            Scope::Subterms => {
+                round.focus = Some(one_of([24, 64, 160], rng));
+                Some(one_of(Style::ALL, rng))
+            }
+        };
+        if let Some(style) = style {
+            match style {
+                Style::Wide => round.noise = one_of([8, 25, 60], rng),
+                // Lemmas do the shrinking rules' work on the cheapest nodes.
+                Style::Lean => (round.excess, round.shrinking) = (Some(one_of([1, 2], rng)), 0),
+                Style::Deep => (round.excess, round.shrinking) = (Some(0), 0),
+            }
+            round.growth = one_of([25, Round::USUAL_GROWTH, Round::USUAL_GROWTH], rng);
+            // The higher levels take a while to derive, so only large rounds wait for them.
+            round.lemmas = one_of(if is_large { [2, 3] } else { [1, 2] }, rng);
+        }
         match self.without {
             Some(Ingredient::Compaction) => round.keep = 0,
             Some(Ingredient::RuleCaps) => round.fairness = 0,
             Some(Ingredient::Slack) => (round.noise, round.fairness) = (u8::MAX, u8::MAX),
-            Some(Ingredient::Shrinking) => round.shrinking = 0,
+            Some(Ingredient::Shrinking) => (round.shrinking, round.lemmas) = (0, 0),
+            Some(Ingredient::Lemmas) => (round.shrinking, round.lemmas) = (2, 0),
+            Some(Ingredient::Styles) => round.excess = None,
             _ => {}
         }
         round
     }
 
     fn describe(&self, kind: usize) -> String {
-        let Kind { nodes, focused } = self.kinds[kind];
-        format!("{}-{nodes}", if focused { "subterms" } else { "whole" })
+        let Kind { nodes, scope } = self.kinds[kind];
+        match scope {
+            Scope::Quick => format!("whole-{nodes}/quick"),
+            Scope::QuickSubterms => format!("subterms-{nodes}/quick"),
+            Scope::Whole(Style::Wide) => format!("whole-{nodes}/wide"),
+            Scope::Whole(Style::Lean) => format!("whole-{nodes}/lean"),
+            Scope::Whole(Style::Deep) => format!("whole-{nodes}/deep"),
+            Scope::Subterms => format!("subterms-{nodes}"),
+        }
     }
+}
+
+fn one_of<T: Copy, const COUNT: usize>(options: [T; COUNT], rng: &mut SearchRng) -> T {
+    options[rng.random_range(0..COUNT as u32) as usize]
 }

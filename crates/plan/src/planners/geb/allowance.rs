@@ -20,7 +20,7 @@ impl Allowance {
         // A tiny term is done in milliseconds, a typical one in a second, a huge one in ten.
         let nodes = input_nodes as f64;
         let total = (nodes / 500.0).clamp(1.0, 7.0);
-        let patience = (nodes.powi(3) / 30_000.0).clamp(0.002, 0.6 * total);
+        let patience = (nodes.powi(4) / 800_000.0).clamp(0.0025, 0.6 * total);
         let open_ended = settings.budget.is_none() && settings.time_limit.is_none();
         Self {
             rounds_left: settings.budget,
@@ -41,11 +41,6 @@ impl Allowance {
     /// The work without a gain that ends the run.
     pub fn patience(&self) -> f64 {
         self.limits.map_or(f64::INFINITY, |(_, patience)| patience)
-    }
-
-    /// The most leaves that are worth having in flight.
-    pub fn rounds_left(&self) -> usize {
-        self.rounds_left.unwrap_or(usize::MAX)
     }
 
     pub fn stop_reason(&self) -> Option<StopReason> {

@@ -53,13 +53,14 @@ struct InFlight {
 impl Climb {
     pub fn new(
         offers: Vec<Offer>,
+        first_priors: Option<&[f32]>,
         allowance: Allowance,
         initial_cost: f64,
         settings: &Settings,
     ) -> Self {
         Self {
             shares: Shares::new(&offers),
-            scouts: Scouts::new(&offers),
+            scouts: Scouts::new(&offers, first_priors),
             allowance,
             kinds: offers.len(),
             max_in_flight: settings.in_flight.unwrap_or(Settings::GEB_IN_FLIGHT),
@@ -99,12 +100,10 @@ impl Strategy<Round> for Climb {
             .iter()
             .filter(|leaf| leaf.scout.is_none() && !leaf.outdated)
             .count();
-        let has_use = self.is_scouts_turn(tree) || main_leaves <= self.failures;
-        if has_use {
-            self.max_in_flight.min(self.allowance.rounds_left())
-        } else {
-            0
-        }
+        let has_use = self.is_scouts_turn(tree)
+            || (!self.shares.await_gain() && main_leaves <= self.failures);
+        // The budget plays no part, so a run passes through the results of all smaller budgets.
+        if has_use { self.max_in_flight } else { 0 }
     }
 
     fn remaining(&self, _: &Tree<Round>) -> usize {
@@ -168,9 +167,10 @@ impl Strategy<Round> for Climb {
         match leaf.scout {
             Some(scout) => self
                 .scouts
-                .returned(tree, scout, child.filter(|_| !gained), work),
+                .returned(tree, scout, child, work, self.best_cost),
             None => {
-                self.shares.settle(kind, work, gained);
+                let gain = 1.0 - report.end_cost / self.best_cost;
+                self.shares.settle(kind, work, gained.then_some(gain));
                 self.main_waste += if gained { 0.0 } else { work };
                 self.failures += 1;
                 self.stage_rounds += 1;

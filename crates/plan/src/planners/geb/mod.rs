@@ -14,7 +14,7 @@ pub use actions::{ActionSet, Rounds};
 pub use environment::RoundEnvironment;
 
 use crate::guide::Model;
-use crate::search::{Evaluator, Search, Standing, TreePolicy, Uct, drive_on_threads};
+use crate::search::{Evaluator, Search, Standing, TreePolicy, drive_on_threads, own_or_named};
 use crate::{
     Control, Outcome, PlanAnalysis, PlanError, PlanLanguage, Planner, Problem, Run, Settings,
 };
@@ -124,8 +124,10 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Geb<L, N> {
         settings: &Settings,
         run: Run,
     ) -> Search<'a, RoundEnvironment<L, N>> {
+        let priors = self.evaluator.first_priors(environment);
         let climb = Climb::new(
             environment.offers(settings),
+            priors.as_deref(),
             environment.allowance(settings),
             run.initial_cost(),
             settings,
@@ -133,16 +135,11 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Geb<L, N> {
         Search::new(
             environment,
             climb,
-            self.tree_policy(settings),
+            own_or_named(self.tree_policy.as_ref(), settings),
             &settings.without_discounts(),
             run,
         )
-        .with_first_priors(self.evaluator.first_priors(environment))
-    }
-
-    fn tree_policy(&self, settings: &Settings) -> Arc<dyn TreePolicy> {
-        let named = || settings.tree_policy.policy(Uct::from_settings(settings));
-        self.tree_policy.clone().unwrap_or_else(named)
+        .with_first_priors(priors)
     }
 }
 
@@ -184,7 +181,7 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Planner<L, N> for Random {
         let mut search = Search::new(
             &environment,
             walk,
-            geb.tree_policy(settings),
+            own_or_named(None, settings),
             &settings.without_discounts(),
             run,
         );

@@ -2,32 +2,38 @@
 //!
 //! Rules can be one-way, so the first gains of a run can shut out larger ones for good. A scout
 //! starts again from the input, or from a node on the way to the best terms, and plays one kind
-//! of large round for as long as that gains.
+//! of large round for as long as it is catching up.
 
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
-use super::shares::{OPTIMISM, Offer};
+use super::shares::{OPTIMISM, Offer, Shares};
 use crate::Round;
 use crate::run::is_gain;
 use crate::search::{NodeId, SearchRng, Tree};
 
 /// The scouts' work, over the main line's work without a gain.
-const WORK_RATIO: f64 = 0.8;
-/// How often a scout starts on the way to the best terms, and not at the input.
+const WORK_RATIO: f64 = 1.5;
+/// The factor on the share of the kind whose scouts have come furthest.
+const RECORD_BONUS: f32 = 2.0;
+/// The first scouts all start at the input.
+const OPENERS: usize = 3;
+/// How often a later one starts on the way to the best terms.
 const ON_THE_WAY: f64 = 0.3;
+/// A scout goes on if this many more gains like its last would bring it level with the best terms.
+const ROUNDS_TO_CATCH_UP: f64 = 3.0;
 const MAX_IN_FLIGHT: usize = 2;
 
 pub(super) struct Scouts {
-    offers: Vec<Offer>,
-    /// The kinds that scouts take in turn, largest first.
-    kinds: Vec<usize>,
+    shares: Shares,
+    /// An evaluator's prior for each kind at the input.
+    priors: Vec<f32>,
+    /// The least cost that a scout of each kind has reached.
+    records: Vec<f64>,
     launched: usize,
-    /// Scouts whose last round gained.
+    /// Scouts that are to go on.
     waiting: Vec<Scout>,
     in_flight: usize,
-    /// Counts rounds in flight at their price.
-    work: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -37,23 +43,27 @@ pub(super) struct Scout {
 }
 
 impl Scouts {
-    pub fn new(offers: &[Offer]) -> Self {
-        let mut kinds: Vec<usize> = (0..offers.len())
-            .filter(|&kind| offers[kind].whole_term && offers[kind].weight > 0.0)
-            .collect();
-        kinds.sort_by(|&a, &b| offers[b].price.total_cmp(&offers[a].price));
+    pub fn new(offers: &[Offer], priors: Option<&[f32]>) -> Self {
+        let is_open = |offer: &&Offer| offer.whole_term && offer.weight > 0.0;
+        let prices = offers.iter().filter(is_open).map(|offer| offer.price);
         // The smallest kind is the one whose haste a scout makes up for.
-        kinds.truncate(kinds.len().saturating_sub(1).max(1));
-        if kinds.is_empty() {
-            kinds.push(0);
-        }
+        let smallest = prices.clone().fold(f64::INFINITY, f64::min);
+        let has_larger = prices.clone().any(|price| price > smallest);
+        let for_scouts =
+            |offer: &Offer| match is_open(&offer) && (offer.price > smallest || !has_larger) {
+                true => *offer,
+                false => Offer {
+                    weight: 0.0,
+                    ..*offer
+                },
+            };
         Self {
-            offers: offers.to_vec(),
-            kinds,
+            shares: Shares::new(&offers.iter().map(for_scouts).collect::<Vec<_>>()),
+            priors: priors.map_or_else(|| vec![1.0; offers.len()], Vec::from),
+            records: vec![f64::INFINITY; offers.len()],
             launched: 0,
             waiting: Vec::new(),
             in_flight: 0,
-            work: 0.0,
         }
     }
 
@@ -62,15 +72,15 @@ impl Scouts {
         let kind = self
             .waiting
             .last()
-            .map_or(self.next_kind(), |scout| scout.kind);
+            .map_or_else(|| self.next_kind(), |scout| scout.kind);
         self.in_flight < MAX_IN_FLIGHT
-            && self.work + OPTIMISM * self.offers[kind].price <= WORK_RATIO * main_waste
+            && self.shares.spent() + OPTIMISM * self.shares.price(kind) <= WORK_RATIO * main_waste
     }
 
     pub fn send(&mut self, tree: &Tree<Round>, best: NodeId, rng: &mut SearchRng) -> Scout {
         let scout = self.waiting.pop().unwrap_or_else(|| {
             let dearer = |node: &NodeId| tree[*node].cost > tree[best].cost;
-            let on_the_way = self.launched >= self.kinds.len() && rng.random_bool(ON_THE_WAY);
+            let on_the_way = self.launched >= OPENERS && rng.random_bool(ON_THE_WAY);
             let node = on_the_way
                 .then(|| tree.ancestors(best).filter(dearer).choose(rng))
                 .flatten();
@@ -82,29 +92,49 @@ impl Scouts {
             }
         });
         self.in_flight += 1;
-        self.work += self.offers[scout.kind].price;
+        self.shares.begin(scout.kind);
         scout
     }
 
-    /// Hears where a scout's round led, unless nowhere or to the main line's new terms.
+    /// Hears where a scout's round led, if anywhere, while the best terms cost `best_cost`.
     pub fn returned(
         &mut self,
         tree: &Tree<Round>,
         scout: Scout,
         reached: Option<NodeId>,
         work: f64,
+        best_cost: f64,
     ) {
         self.in_flight -= 1;
-        self.work += work - self.offers[scout.kind].price;
-        let gained = |node: &NodeId| {
-            let costs = tree[scout.node].cost.zip(tree[*node].cost);
-            !tree[*node].terminal && costs.is_some_and(|(before, after)| is_gain(before, after))
+        self.shares.settle(scout.kind, work, None);
+        let Some(node) = reached else { return };
+        let Some((before, after)) = tree[scout.node].cost.zip(tree[node].cost) else {
+            return;
         };
-        self.waiting
-            .extend(reached.filter(gained).map(|node| Scout { node, ..scout }));
+        self.records[scout.kind] = self.records[scout.kind].min(after);
+        let is_catching_up =
+            is_gain(before, after) && after - best_cost <= ROUNDS_TO_CATCH_UP * (before - after);
+        // After a gain, the main line goes on from there.
+        if is_catching_up && !is_gain(best_cost, after) && !tree[node].terminal {
+            self.waiting.push(Scout { node, ..scout });
+        }
     }
 
     fn next_kind(&self) -> usize {
-        self.kinds[self.launched % self.kinds.len()]
+        let least = self.records.iter().copied().fold(f64::MAX, f64::min);
+        let favoured = |(&prior, &record): (&f32, &f64)| {
+            if record <= least {
+                RECORD_BONUS * prior
+            } else {
+                prior
+            }
+        };
+        let priors: Vec<f32> = self
+            .priors
+            .iter()
+            .zip(&self.records)
+            .map(favoured)
+            .collect();
+        self.shares.next(Some(&priors))
     }
 }

@@ -33,18 +33,29 @@ pub struct RuleEnvironment<L: PlanLanguage, N: PlanAnalysis<L>> {
 impl<L: PlanLanguage, N: PlanAnalysis<L>> RuleEnvironment<L, N> {
     /// The environment of a problem under the settings' node limit.
     pub fn new(problem: &Problem<L, N>, settings: &Settings) -> Result<Self, PlanError> {
-        let node_limit = settings.node_limit;
+        Ok(Self::starting_at(
+            problem.start(settings.node_limit)?,
+            problem,
+            settings,
+        ))
+    }
+
+    pub(super) fn starting_at(
+        start: State<L, N>,
+        problem: &Problem<L, N>,
+        settings: &Settings,
+    ) -> Self {
         let rollout_overflow = if settings.cut_rollouts {
             Overflow::Decline
         } else {
             Overflow::Fill
         };
-        Ok(Self {
+        Self {
             problem: problem.clone(),
-            start: problem.start(node_limit)?,
-            node_limit,
+            start,
+            node_limit: settings.node_limit,
             rollout_overflow,
-        })
+        }
     }
 }
 

@@ -9,7 +9,8 @@ pub use environment::RuleEnvironment;
 pub use stages::Stages;
 
 use crate::search::{
-    Evaluator, RolloutPolicy, Rollouts, Search, TreePolicy, Uct, UniformRollouts, drive_on_threads,
+    Evaluator, RolloutPolicy, Rollouts, Search, TreePolicy, UniformRollouts, drive_on_threads,
+    own_or_named,
 };
 use crate::{
     Control, Outcome, Plan, PlanAnalysis, PlanError, PlanLanguage, Planner, Problem, Run, Settings,
@@ -66,13 +67,10 @@ impl<L: PlanLanguage, N: PlanAnalysis<L>> Mcts<L, N> {
             &dyn Evaluator<RuleEnvironment<L, N>>,
         ) -> Result<(), PlanError>,
     ) -> Result<Outcome<L, N>, PlanError> {
-        let (run, _) = Run::begin(problem, settings, control)?;
-        let environment = RuleEnvironment::new(problem, settings)?;
+        let (run, start) = Run::begin(problem, settings, control)?;
+        let environment = RuleEnvironment::starting_at(start, problem, settings);
         let stages = Stages::new(problem.rules().len(), settings);
-        let tree_policy = self
-            .tree_policy
-            .clone()
-            .unwrap_or_else(|| settings.tree_policy.policy(Uct::from_settings(settings)));
+        let tree_policy = own_or_named(self.tree_policy.as_ref(), settings);
         let mut search = Search::new(&environment, stages, tree_policy, settings, run);
         drive(&mut search, &self.evaluator(settings))?;
 

@@ -1,0 +1,151 @@
+//! The rules that lemmas are made of, as trees.
+
+use egg::{ENodeOrVar, Id, PatternAst, Var};
+
+use super::tree::{Head, Symbol, Tree, VARIABLES, instantiate};
+use crate::rewriting::Operators;
+use crate::{PlanAnalysis, PlanLanguage, Rules};
+
+/// Larger rules, and rules past this many, take no part in lemmas.
+const MAX_SIDE: usize = 15;
+const MAX_AXIOMS: usize = 2_000;
+/// Axioms number their variables from here, and so share none with a lemma.
+const FIRST_VARIABLE: usize = VARIABLES / 2;
+
+/// A rule that shows both of its patterns. It may still have a condition.
+pub(super) struct Axiom {
+    pub rule: usize,
+    pub left: Vec<Symbol>,
+    pub right: Vec<Symbol>,
+    variables: Vec<Var>,
+}
+
+pub(super) struct Axioms<L> {
+    pub list: Vec<Axiom>,
+    /// A node of each operator, by its number.
+    pub nodes: Vec<L>,
+}
+
+impl<L: PlanLanguage> Axioms<L> {
+    pub fn new<N: PlanAnalysis<L>>(rules: &Rules<L, N>) -> Self {
+        let (mut operators, mut nodes) = (Operators::default(), Vec::new());
+        let axiom = |rule: usize| {
+            rules.shape(rule).filter(|shape| !shape.right.is_empty())?;
+            let rewrite = &rules.rewrites()[rule];
+            let mut reader = Reader {
+                operators: &mut operators,
+                nodes: &mut nodes,
+                variables: Vec::new(),
+            };
+            Some(Axiom {
+                rule,
+                left: reader.side(rewrite.searcher.get_pattern_ast()?)?,
+                right: reader.side(rewrite.applier.get_pattern_ast()?)?,
+                variables: reader.variables,
+            })
+        };
+        let first_rules = 0..rules.len().min(MAX_AXIOMS);
+        let list = first_rules.filter_map(axiom).collect();
+        Self { list, nodes }
+    }
+
+    /// Whether a rule swaps each operator's two children.
+    pub fn commutative_operators(&self) -> Vec<bool> {
+        let mut commutes = vec![false; self.nodes.len()];
+        for axiom in &self.list {
+            if let [top, a, b] = axiom.left[..]
+                && let Head::Operator(operator) = top.head
+                && axiom.variables.len() == 2
+                && axiom.right == [top, b, a]
+            {
+                commutes[usize::from(operator)] = true;
+            }
+        }
+        commutes
+    }
+
+    /// A tree as an egg pattern.
+    pub fn pattern(&self, tree: Tree) -> PatternAst<L> {
+        let mut pattern = PatternAst::default();
+        self.add_to(&mut pattern, tree);
+        pattern
+    }
+
+    fn add_to(&self, pattern: &mut PatternAst<L>, tree: Tree) -> Id {
+        let part = match tree.head() {
+            Head::Variable(number) => ENodeOrVar::Var(Var::from_u32(number.into())),
+            Head::Operator(number) => {
+                let mut node = self.nodes[usize::from(number)].clone();
+                for (slot, child) in node.children_mut().iter_mut().zip(tree.children()) {
+                    *slot = self.add_to(pattern, child);
+                }
+                ENodeOrVar::ENode(node)
+            }
+        };
+        pattern.add(part)
+    }
+}
+
+impl Axiom {
+    /// What each variable stands for in an instance of the left side.
+    pub fn bindings<'a>(&self, instance: Tree<'a>) -> Vec<(Var, Tree<'a>)> {
+        let (mut bindings, mut at) = (Vec::new(), 0);
+        for symbol in &self.left {
+            let Head::Variable(number) = symbol.head else {
+                at += 1;
+                continue;
+            };
+            if usize::from(number) == FIRST_VARIABLE + bindings.len() {
+                bindings.push((self.variables[bindings.len()], instance.at(at)));
+            }
+            at += instance.at(at).size();
+        }
+        bindings
+    }
+
+    /// One of its sides under some [`bindings`](Self::bindings).
+    pub fn instance(&self, side: &[Symbol], bindings: &[(Var, Tree)]) -> Vec<Symbol> {
+        let mut result = Vec::new();
+        let value = |number| bindings[usize::from(number) - FIRST_VARIABLE].1;
+        instantiate(Tree(side), &value, &mut result);
+        result
+    }
+}
+
+struct Reader<'a, L: PlanLanguage> {
+    operators: &'a mut Operators<L>,
+    nodes: &'a mut Vec<L>,
+    variables: Vec<Var>,
+}
+
+impl<L: PlanLanguage> Reader<'_, L> {
+    fn side(&mut self, pattern: &PatternAst<L>) -> Option<Vec<Symbol>> {
+        let mut symbols = Vec::new();
+        self.append(pattern, pattern.root(), &mut symbols)?;
+        Some(symbols)
+    }
+
+    fn append(&mut self, pattern: &PatternAst<L>, part: Id, out: &mut Vec<Symbol>) -> Option<()> {
+        let start = (out.len() < MAX_SIDE).then_some(out.len())?;
+        let (head, children) = match &pattern[part] {
+            ENodeOrVar::Var(var) => {
+                let known = self.variables.iter().position(|other| other == var);
+                let number = FIRST_VARIABLE + known.unwrap_or(self.variables.len());
+                self.variables.extend(known.is_none().then_some(*var));
+                (Head::Variable(number as u16), &[][..])
+            }
+            ENodeOrVar::ENode(node) => {
+                let number = self.operators.intern(node).number();
+                self.nodes
+                    .extend((number == self.nodes.len()).then(|| node.clone()));
+                (Head::Operator(number as u16), node.children())
+            }
+        };
+        out.push(Symbol { head, size: 1 });
+        for &child in children {
+            self.append(pattern, child, out)?;
+        }
+        out[start].size = (out.len() - start) as u16;
+        Some(())
+    }
+}

@@ -1,0 +1,83 @@
+//! Lemmas, compiled for matching.
+
+use std::sync::Arc;
+
+use egg::{Id, Language};
+
+use super::Lemma;
+use super::axioms::Axioms;
+use super::chain::Chain;
+use super::tree::{Head, Tree};
+use crate::PlanLanguage;
+use crate::rewriting::{Matcher, Operators, Program};
+
+/// Shrinking lemmas, the shrinking rules among them, numbered as their matcher reports them.
+pub(crate) struct Book<L: Language> {
+    axioms: Arc<Axioms<L>>,
+    lemmas: Vec<Lemma>,
+    /// For each lemma, the register that holds each variable after a match.
+    registers: Vec<Vec<usize>>,
+    pub operators: Operators<L>,
+    pub matcher: Matcher,
+}
+
+impl<L: PlanLanguage> Book<L> {
+    pub(super) fn new(axioms: Arc<Axioms<L>>, lemmas: Vec<Lemma>) -> Self {
+        let mut operators = Operators::default();
+        let compile =
+            |lemma: &Lemma| Program::compile(&axioms.pattern(Tree(&lemma.left)), &mut operators);
+        let programs: Vec<Program> = lemmas.iter().map(compile).collect();
+        let registers = |program: &Program| {
+            let mut variables = program.variables.clone();
+            variables.sort_by_key(|(variable, _)| variable.as_u32());
+            variables
+                .into_iter()
+                .map(|(_, register)| register)
+                .collect()
+        };
+        Self {
+            registers: programs.iter().map(registers).collect(),
+            matcher: Matcher::new(programs.iter().enumerate()),
+            axioms,
+            lemmas,
+            operators,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.lemmas.len()
+    }
+
+    /// A node of each operator that the lemmas use.
+    pub fn nodes(&self) -> &[L] {
+        &self.axioms.nodes
+    }
+
+    /// What a match's right side costs, given the costs of [`nodes`](Self::nodes) and of classes.
+    #[inline]
+    pub fn result_cost(
+        &self,
+        lemma: usize,
+        registers: &[Id],
+        node_costs: &[f64],
+        class_cost: impl Fn(Id) -> f64,
+    ) -> f64 {
+        let symbols = self.lemmas[lemma].right.iter();
+        symbols
+            .map(|symbol| match symbol.head {
+                Head::Operator(number) => node_costs[usize::from(number)],
+                Head::Variable(number) => {
+                    class_cost(registers[self.registers[lemma][usize::from(number)]])
+                }
+            })
+            .sum()
+    }
+
+    /// A match, ready to be played.
+    pub fn chain(&self, lemma: usize, registers: &[Id]) -> Chain<'_, L> {
+        let classes = self.registers[lemma]
+            .iter()
+            .map(|&register| registers[register]);
+        Chain::new(&self.axioms, &self.lemmas[lemma], classes.collect())
+    }
+}

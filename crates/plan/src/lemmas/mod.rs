@@ -1,0 +1,109 @@
+//! Lemmas: short chains of rules that make a pattern smaller, found from the rules alone.
+//!
+//! Matching a lemma's left side sees a gain that lies several rewrites away, and adds no node.
+//! Nothing is taken on trust: a lemma is played rule by rule, through each rule's own applier.
+
+mod axioms;
+mod book;
+mod chain;
+mod derivation;
+mod simplifier;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use egg::Language;
+
+pub(crate) use book::Book;
+pub(crate) use chain::Chain;
+
+use crate::{Alarm, PlanAnalysis, PlanLanguage, Rules};
+use axioms::Axioms;
+use derivation::Derivation;
+use tree::{Path, Symbol, Tree};
+
+/// The work of deriving the book of each level.
+const LEVELS: [usize; 3] = [100_000, 600_000, 3_000_000];
+
+/// A left side, the moves that rewrite it, and where they end.
+#[derive(Clone, Debug, Default)]
+struct Lemma {
+    left: Vec<Symbol>,
+    right: Vec<Symbol>,
+    moves: Vec<Move>,
+}
+
+/// One axiom, applied at one place.
+#[derive(Clone, Copy, Debug)]
+struct Move {
+    axiom: usize,
+    path: Path,
+}
+
+impl Lemma {
+    fn shrinks(&self) -> bool {
+        Tree(&self.right).is_smaller_than(Tree(&self.left))
+    }
+
+    /// Appends the moves that play it at a subtree. `None` if one lies too deep.
+    fn append_moves(&self, at: Path, moves: &mut Vec<Move>) -> Option<()> {
+        for &Move { axiom, path } in &self.moves {
+            let path = at.then(path)?;
+            moves.push(Move { axiom, path });
+        }
+        Some(())
+    }
+}
+
+/// The lemmas of one rule set. They are derived when first wanted, and kept for every problem.
+pub(crate) struct Lemmas<L: Language> {
+    axioms: OnceLock<Arc<Axioms<L>>>,
+    derivation: Mutex<Option<Derivation>>,
+    books: [OnceLock<Book<L>>; LEVELS.len()],
+}
+
+impl<L: PlanLanguage> Default for Lemmas<L> {
+    fn default() -> Self {
+        Self {
+            axioms: OnceLock::new(),
+            derivation: Mutex::default(),
+            books: Default::default(),
+        }
+    }
+}
+
+impl<L: PlanLanguage> Lemmas<L> {
+    /// The lemmas of a level from one up, whichever were asked for before.
+    /// `None` if the alarm rings first; the next call then goes on from there.
+    pub fn book<N: PlanAnalysis<L>>(
+        &self,
+        rules: &Rules<L, N>,
+        level: u8,
+        alarm: &Alarm,
+    ) -> Option<&Book<L>> {
+        let level = usize::from(level).clamp(1, LEVELS.len()) - 1;
+        if let Some(book) = self.books[level].get() {
+            return Some(book);
+        }
+        let axioms = self.axioms.get_or_init(|| Arc::new(Axioms::new(rules)));
+        let mut derivation = self
+            .derivation
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let derivation = derivation
+            .get_or_insert_with(|| Derivation::new(&axioms.list, axioms.commutative_operators()));
+        while derivation.work < LEVELS[level] && derivation.advance(&axioms.list) {
+            if alarm.ringing().is_some() {
+                return None;
+            }
+        }
+        let found = derivation
+            .found
+            .iter()
+            .filter(|(work, _)| *work < LEVELS[level]);
+        let lemmas = found.map(|(_, lemma)| lemma.clone());
+        Some(self.books[level].get_or_init(|| Book::new(Arc::clone(axioms), lemmas.collect())))
+    }
+}
