@@ -34,6 +34,8 @@ pub struct Settings {
     /// `mcts`: end a rollout before a growing rule that would overflow the e-graph. Such a last
     /// step is the dearest of its rollout, and hardly ever gains.
     pub cut_rollouts: bool,
+    /// `mcts`: end a stage before its budget once the choice of action is settled.
+    pub cut_stages: bool,
     /// `mcts`: when the reward is paid.
     pub reward_timing: RewardTiming,
     /// `mcts`: the factor on a reward for each step that it lies ahead.
@@ -108,6 +110,7 @@ impl Default for Settings {
             exploration: 1.0,
             max_sim_step: 20,
             cut_rollouts: true,
+            cut_stages: true,
             reward_timing: RewardTiming::End,
             discount: 1.0,
             reuse_subtree: true,
@@ -127,7 +130,7 @@ impl Settings {
     /// `geb`'s leaves in flight. Rounds are long, so more would mostly start from outdated terms.
     pub const GEB_IN_FLIGHT: usize = 4;
 
-    /// The paper's search: a fresh tree for each action, no merging, whole rollouts, and
+    /// The paper's search: a fresh tree for each action, no merging, whole stages and rollouts, and
     /// WU-UCT with 22 leaves in flight. Its sequential search has `in_flight` and `exploration` at 1.
     pub fn paper() -> Self {
         Self {
@@ -135,6 +138,7 @@ impl Settings {
             in_flight: Some(22),
             exploration: 2.0 * std::f64::consts::SQRT_2,
             cut_rollouts: false,
+            cut_stages: false,
             reuse_subtree: false,
             merge_states: false,
             ..Self::default()

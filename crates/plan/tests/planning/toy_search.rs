@@ -176,3 +176,26 @@ fn reuse_and_merging_each_save_simulations() {
     let plain = simulations(false, false);
     assert!(simulations(true, false) < plain && simulations(false, true) < plain);
 }
+
+#[test]
+fn settled_stages_end_early() {
+    // The first stage has a clear winner, and in the rest all actions tie.
+    let digits = Digits {
+        length: 12,
+        cost: |digits| 4.0 - digits.first().map_or(0.0, |&first| first as f64),
+        order_matters: true,
+    };
+    let simulations = |cut_stages| {
+        let found = search(
+            &digits,
+            &Settings {
+                cut_stages,
+                ..Settings::paper()
+            },
+        );
+        assert_eq!(found.committed[0], 3);
+        found.run.simulations()
+    };
+    let (cut, whole) = (simulations(true), simulations(false));
+    assert!(2 * cut < whole, "{cut} against {whole}");
+}

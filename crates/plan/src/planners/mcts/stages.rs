@@ -12,6 +12,11 @@ const DEFAULT_BUDGET: usize = 512;
 /// How often a node below the root that has untried actions is expanded.
 const EXPAND_PROBABILITY: f64 = 0.5;
 
+/// A choice is not settled before this many visits, nor before a quarter of the budget.
+const LEAST_VISITS: usize = 64;
+/// The share of the visits that settles it for the best action.
+const SETTLING_SHARE: f64 = 0.7;
+
 /// The paper's [`Strategy`], for any environment with a fixed set of actions.
 #[derive(Clone, Debug)]
 pub struct Stages {
@@ -23,6 +28,7 @@ pub struct Stages {
     inherited: usize,
     in_flight: usize,
     reuse_subtree: bool,
+    cut_stages: bool,
     /// Whether a finished episode is followed by another, to use up a time limit.
     repeats: bool,
     saturated: bool,
@@ -38,6 +44,7 @@ impl Stages {
             inherited: 0,
             in_flight: settings.in_flight.unwrap_or(Settings::MCTS_IN_FLIGHT),
             reuse_subtree: settings.reuse_subtree,
+            cut_stages: settings.cut_stages,
             repeats: settings.budget.is_none() && settings.time_limit.is_some(),
             saturated: choices == 0,
         }
@@ -47,13 +54,29 @@ impl Stages {
     fn is_over<A: Copy>(&self, tree: &Tree<A>) -> bool {
         let root = &tree[tree.root()];
         // Inherited simulations say nothing of the actions that they never tried.
-        let inherited = if root.edges.len() == self.choices {
-            self.inherited
-        } else {
-            0
-        };
-        self.spent + inherited >= self.budget && root.children().next().is_some()
+        let has_tried_all = root.edges.len() == self.choices;
+        let spent = self.spent + if has_tried_all { self.inherited } else { 0 };
+        let may_cut = self.cut_stages
+            && has_tried_all
+            && root.returns.visits >= LEAST_VISITS.max(self.budget / 4);
+        root.children().next().is_some() && (spent >= self.budget || (may_cut && is_settled(tree)))
     }
+}
+
+/// The root's child of highest mean.
+fn best_child<A: Copy>(tree: &Tree<A>) -> Option<NodeId> {
+    let mean = |node: &NodeId| tree[*node].returns.mean;
+    tree[tree.root()]
+        .children()
+        .max_by(|a, b| mean(a).total_cmp(&mean(b)))
+}
+
+/// Whether every simulation has had the same return, or the best action has most of the visits.
+fn is_settled<A: Copy>(tree: &Tree<A>) -> bool {
+    let all = tree[tree.root()].returns;
+    let leads =
+        |best: NodeId| tree[best].returns.visits as f64 >= SETTLING_SHARE * all.visits as f64;
+    all.deviation() == 0.0 || best_child(tree).is_some_and(leads)
 }
 
 impl<A: Copy> Strategy<A> for Stages {
@@ -115,8 +138,7 @@ impl<A: Copy> Strategy<A> for Stages {
         } else if in_flight > 0 || !self.is_over(tree) {
             return Decision::Continue;
         }
-        let mean = |node: &NodeId| tree[*node].returns.mean;
-        let Some(node) = root.children().max_by(|a, b| mean(a).total_cmp(&mean(b))) else {
+        let Some(node) = best_child(tree) else {
             return Decision::Continue;
         };
         self.spent = 0;
