@@ -3,6 +3,7 @@
 mod errors;
 mod learning;
 mod optimize;
+mod stored;
 mod trust;
 
 use std::fs;

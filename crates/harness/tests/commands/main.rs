@@ -49,6 +49,7 @@ fn main() -> ExitCode {
         reporting::awkward_names_stay_text,
         reporting::a_garbled_number_is_refused,
         reporting::newer_formats_are_refused,
+        reporting::released_results_still_open,
     ];
     let needs_chromium = trials![browser::the_report_sorts_and_runs_no_names];
     trials.extend(

@@ -191,3 +191,26 @@ pub fn newer_formats_are_refused() {
     project.edit("results/toy/runs.csv", ",toy,1", ",toy,2");
     project.refuses("compare toy", "runs.csv: has format 2");
 }
+
+/// The folder is as that release wrote it, so never make it again.
+pub fn released_results_still_open() {
+    let project = Project::empty();
+    fs::create_dir_all(project.path("results/old")).unwrap();
+    for (file, text) in [
+        (
+            "applications.csv",
+            include_str!("results-0.1/applications.csv"),
+        ),
+        ("manifest.json", include_str!("results-0.1/manifest.json")),
+        ("runs.csv", include_str!("results-0.1/runs.csv")),
+        ("trace.csv", include_str!("results-0.1/trace.csv")),
+    ] {
+        project.write(&format!("results/old/{file}"), text);
+    }
+    assert!(
+        project.run("compare old").contains("6.70"),
+        "the reach gain"
+    );
+    project.run("plot old");
+    assert!(project.read("plots/old/report.html").contains("PROP-n40-2"));
+}
