@@ -162,6 +162,12 @@ impl TermInput {
         };
         load().map_err(|error: ReadError| Status::Error.because(error))
     }
+
+    /// As [`load_theory`](Self::load_theory), with no lemmas left by earlier jobs, so that a timed run pays for its own.
+    pub fn load_cold_theory(&self) -> Result<(Theory, Term), Failure> {
+        let (domain, term) = self.load()?;
+        Ok((Theory::new(domain), term))
+    }
 }
 
 impl RuleSource {

@@ -149,7 +149,7 @@ impl Kind for Planning {
                 .map_err(|message| Status::Error.because(message))?
                 .run(&text, &method),
             Source::Domain(input) => {
-                let (mut theory, term) = input.load_theory()?;
+                let (mut theory, term) = input.load_cold_theory()?;
                 if let Some((model, name)) = &method.extraction {
                     let extractor = self
                         .extractors
