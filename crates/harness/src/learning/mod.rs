@@ -6,6 +6,7 @@ mod rates;
 
 use std::sync::Arc;
 
+use geb_lang::Domain;
 use geb_plan::guide::{Trained, Training};
 use geb_plan::{Control, Geb, PlanError, Planner, Settings};
 use serde::{Deserialize, Serialize};
@@ -144,15 +145,14 @@ impl Kind for Learning {
     }
 
     fn run(&self, exam: Exam, guidance: Guidance) -> Result<Measurement, Failure> {
-        let (domain, term) = exam.term.load()?;
-        let theory = Theory::new(domain);
+        let (theory, term) = exam.term.load_cold_theory()?;
         let (problem, settings) = (theory.problem(&term), &guidance.settings);
         let (mut geb, mut guide, mut rates) = (Geb::default(), None, Vec::new());
         if let Some(training) = &guidance.training {
             let recipe = (theory.domain().description(), &exam.practice, training);
             let (trained, is_new) = self
                 .trained
-                .get(&recipe, || train(&theory, &exam.practice, training))?;
+                .get(&recipe, || train(theory.domain(), &exam.practice, training))?;
             if is_new {
                 rates = rates::measure(&trained.0.model, &problem, settings)?;
             }
@@ -183,12 +183,14 @@ impl Kind for Learning {
 
 /// The guide, and the seconds that it took.
 fn train(
-    theory: &Theory,
+    domain: &Domain,
     practice: &Practice,
     training: &Training,
 ) -> Result<(Trained, f64), Failure> {
     let began = std::time::Instant::now();
-    let terms = practice.terms(theory.domain(), training.episodes);
+    // Its own, so that the run that follows finds no lemmas ready.
+    let theory = Theory::new(domain.clone());
+    let terms = practice.terms(domain, training.episodes);
     let terms = terms.map_err(|error| Status::Error.because(error))?;
     let problems: Vec<_> = terms.iter().map(|term| theory.problem(term)).collect();
     let trained = training.run(&Geb::default(), &problems, &Control::default())?;

@@ -5,7 +5,6 @@ use geb_plan::{Control, Planner, Planners};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Theory;
 use crate::chart::standard::{complete_inputs, each_series};
 use crate::chart::{Axis, Chart, Mark, Marks};
 use crate::kind::to_json;
@@ -108,9 +107,8 @@ impl Kind for Proving {
     }
 
     fn run(&self, identity: Identity, choice: PlannerChoice) -> Result<Measurement, Failure> {
-        let (domain, left) = identity.left.load()?;
-        let right = geb_gen::rewritten(&domain, &left, identity.rewrites, identity.seed);
-        let theory = Theory::new(domain);
+        let (theory, left) = identity.left.load_cold_theory()?;
+        let right = geb_gen::rewritten(theory.domain(), &left, identity.rewrites, identity.seed);
         let planner = self.planners.get(&choice.planner)?;
         let outcome = planner.plan(
             &theory.proof_problem(&left, &right),
