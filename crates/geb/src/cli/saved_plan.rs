@@ -68,8 +68,13 @@ impl Header {
 
 /// Refuses a domain whose description is not the one that `what` was saved with.
 pub fn check_rules(what: &str, source: &str, saved: &[String], domain: &Domain) -> Result {
+    let saved: Vec<String> = saved
+        .iter()
+        .filter(|line| !prices_a_number(line, domain))
+        .cloned()
+        .collect();
     let given = domain.description();
-    if *saved == given {
+    if saved == given {
         return Ok(());
     }
     let same = saved.iter().zip(&given).take_while(|(a, b)| a == b).count();
@@ -80,10 +85,19 @@ pub fn check_rules(what: &str, source: &str, saved: &[String], domain: &Domain) 
     };
     Err(Error::bad_input(format!(
         "the {what} was made for other rules, from {source}: it has {} where {} has {}",
-        line(saved),
+        line(&saved),
         domain.name(),
         line(&given),
     )))
+}
+
+/// Files saved by 0.1.0 may list a `cost NUMBER` line, which had no effect and is now refused.
+fn prices_a_number(line: &str, domain: &Domain) -> bool {
+    let name = line
+        .strip_prefix("cost ")
+        .and_then(|rest| rest.split(' ').next());
+    let term = name.and_then(|name| domain.parse_term("cost", name).ok());
+    term.is_some_and(|term| term.expr.iter().all(|node| node.op().is_none()))
 }
 
 /// The header, and the plans one at a time.

@@ -24,3 +24,15 @@ fn a_model_guides_the_variants_of_its_kinds() {
     );
     assert_eq!(result["cost"], 3);
 }
+
+#[test]
+fn a_plan_outlives_the_idle_cost_line_of_its_rules() {
+    let folder = Folder::with(&[
+        ("saved.plan", include_str!("stored/priced-number-0.1.plan")),
+        ("c.rules", "(+ ?a ?a) => (* 2 ?a)\n(* ?a 1) => ?a"),
+    ]);
+    assert_eq!(
+        folder.ok("replay saved.plan"),
+        "term-1: (* 2 x)  ; cost 5 -> 3\n"
+    );
+}
