@@ -1,6 +1,6 @@
 //! The control for `geb`: the same actions, with no tree.
 
-use rand::Rng;
+use rand::seq::IndexedRandom;
 
 use super::allowance::Allowance;
 use super::shares::Offer;
@@ -10,21 +10,18 @@ use crate::{Round, StopReason, Transition};
 /// Plays one random round after another, and undoes those that make the terms dearer.
 pub(super) struct RandomWalk {
     allowance: Allowance,
-    /// The chance of each kind, summed up to it. Each gets the share of work that `geb` starts from.
-    odds: Vec<f64>,
+    /// The kinds that `geb` would play. All are equally likely.
+    kinds: Vec<usize>,
     next: Option<NodeId>,
     saturated: bool,
 }
 
 impl RandomWalk {
     pub fn new(offers: &[Offer], allowance: Allowance) -> Self {
-        let odds = offers.iter().scan(0.0, |sum, offer| {
-            *sum += offer.weight / offer.price;
-            Some(*sum)
-        });
+        let kinds = (0..offers.len()).filter(|&kind| offers[kind].weight > 0.0);
         Self {
             allowance,
-            odds: odds.collect(),
+            kinds: kinds.collect(),
             next: None,
             saturated: false,
         }
@@ -41,8 +38,7 @@ impl Strategy<Round> for RandomWalk {
     }
 
     fn expand(&mut self, _: &Tree<Round>, _: NodeId, rng: &mut SearchRng) -> Option<usize> {
-        let draw = rng.random::<f64>() * self.odds.last()?;
-        Some(self.odds.partition_point(|&odds| odds < draw))
+        Some(self.kinds.choose(rng).copied().unwrap_or(0))
     }
 
     fn observe(
