@@ -53,4 +53,4 @@ pub use run::{Row, Run, group_by, select};
 pub use shard::{Merge, Shard};
 pub use store::guard_cell;
 pub use terms::TermInput;
-pub use tuning::{Score, Scored, Tuning, Workload, tuner_for};
+pub use tuning::{Score, Scored, Tuning, Workload, smaller_budgets, tuner_for};

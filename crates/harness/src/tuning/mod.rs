@@ -21,7 +21,7 @@ use crate::{
     TermInput,
 };
 use policy::Replay;
-pub use score::{Score, Scored, tuner_for};
+pub use score::{Score, Scored, smaller_budgets, tuner_for};
 use table::Table;
 
 const REGRET: Column = Column::new(

@@ -121,6 +121,17 @@ pub fn tuner_for<'a>(
     }
 }
 
+/// The budgets that a candidate's run passes through before its own, for [`Score::run`].
+pub fn smaller_budgets(
+    tuner: &Tuner,
+    candidate: usize,
+    budget_of: impl Fn(usize) -> Option<usize>,
+) -> Vec<usize> {
+    let mut path = tuner.path(candidate);
+    path.pop();
+    path.into_iter().filter_map(budget_of).collect()
+}
+
 /// The setting that is the rising budget of an anytime planner.
 fn nested_budget(shape: &[usize], candidates: &[(&str, &Settings)]) -> Option<usize> {
     let passes_through = |longer: usize, shorter: usize| {

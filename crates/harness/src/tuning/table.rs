@@ -4,7 +4,7 @@ use geb_lang::{Analysis, Node};
 use geb_plan::search::Returns;
 use geb_plan::{Control, PlanError, Planners, Settings};
 
-use super::{Score, Workload};
+use super::{Score, Workload, smaller_budgets};
 use crate::Failure;
 use crate::kind::to_json;
 use crate::names::digest;
@@ -48,15 +48,16 @@ impl Table {
                     seed,
                     ..choice.settings.clone()
                 };
-                let path = tuner.path(candidate);
-                let budget = |&shorter: &usize| workload.candidates[shorter].1.settings.budget;
-                let budgets = path[..path.len() - 1].iter().filter_map(budget).collect();
+                let budgets = smaller_budgets(&tuner, candidate, |shorter| {
+                    workload.candidates[shorter].1.settings.budget
+                });
+                let readings = budgets.len() + 1;
                 let planner = planners.get(&choice.planner)?;
                 match workload
                     .score
                     .run(planner, &problem, &settings, Control::default(), budgets)
                 {
-                    Err(PlanError::OverLimit { .. }) => row.push(vec![Score::NO_GAIN; path.len()]),
+                    Err(PlanError::OverLimit { .. }) => row.push(vec![Score::NO_GAIN; readings]),
                     run => {
                         let run = run?;
                         theory.check(&term, &run.outcome)?;

@@ -103,8 +103,8 @@ impl Axiom {
         bindings
     }
 
-    /// One of its sides under some [`bindings`](Self::bindings).
-    pub fn instance(&self, side: &[Symbol], bindings: &[(Var, Tree)]) -> Vec<Symbol> {
+    /// A side of an axiom under some [`bindings`](Self::bindings).
+    pub fn instance(side: &[Symbol], bindings: &[(Var, Tree)]) -> Vec<Symbol> {
         let mut result = Vec::new();
         let value = |number| bindings[usize::from(number) - FIRST_VARIABLE].1;
         instantiate(Tree(side), &value, &mut result);

@@ -2,7 +2,7 @@
 
 use egg::{EGraph, Id, Subst};
 
-use super::axioms::Axioms;
+use super::axioms::{Axiom, Axioms};
 use super::tree::{Head, Symbol, Tree};
 use super::{Lemma, Move};
 use crate::rewriting::Match;
@@ -44,7 +44,7 @@ impl<'a, L: PlanLanguage> Chain<'a, L> {
             let redex = Tree(&before).at(offset);
             let class = self.look_up(egraph, redex)?;
             let bindings = axiom.bindings(redex);
-            let result = axiom.instance(&axiom.right, &bindings);
+            let result = Axiom::instance(&axiom.right, &bindings);
             (before.len() + result.len() <= MAX_SYMBOLS).then_some(())?;
             Tree(&before).replace(offset, Tree(&result), &mut self.tree);
             if self.look_up(egraph, Tree(&result)) != Some(class) {

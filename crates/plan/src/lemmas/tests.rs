@@ -2,7 +2,7 @@ use egg::{Rewrite, SymbolLang};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::axioms::Axioms;
+use super::axioms::{Axiom, Axioms};
 use super::derivation::Derivation;
 use super::tree::Tree;
 use super::*;
@@ -108,8 +108,8 @@ proptest! {
                 let (axiom, before) = (&axioms.list[axiom], std::mem::take(&mut tree));
                 let offset = Tree(&before).offset_of(path).unwrap();
                 let bindings = axiom.bindings(Tree(&before).at(offset));
-                prop_assert_eq!(&axiom.instance(&axiom.left, &bindings), Tree(&before).at(offset).0);
-                let result = axiom.instance(&axiom.right, &bindings);
+                prop_assert_eq!(&Axiom::instance(&axiom.left, &bindings), Tree(&before).at(offset).0);
+                let result = Axiom::instance(&axiom.right, &bindings);
                 Tree(&before).replace(offset, Tree(&result), &mut tree);
             }
             prop_assert_eq!(tree, lemma.right);

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering;
 
 use clap::Args;
 use geb_harness::theory::Theory;
-use geb_harness::{Score, Scored};
+use geb_harness::{Score, Scored, smaller_budgets};
 use geb_lang::Term;
 use geb_plan::tuning::Tuner;
 use geb_plan::{Control, PlanError, StopReason};
@@ -166,9 +166,10 @@ impl Job {
     fn answer(&self, term: &Term, candidate: usize, tuner: &mut Tuner) -> Result<String> {
         let (label, search) = &self.grid.candidates[candidate];
         let problem = self.theory.problem(term);
-        let path = tuner.path(candidate);
-        let budget = |&shorter: &usize| self.grid.candidates[shorter].1.settings.budget;
-        let budgets = path[..path.len() - 1].iter().filter_map(budget).collect();
+        let budgets = smaller_budgets(tuner, candidate, |shorter| {
+            self.grid.candidates[shorter].1.settings.budget
+        });
+        let readings = budgets.len() + 1;
         let control = self.control.clone();
         let run = self.score.run(
             search.planner(),
@@ -184,7 +185,7 @@ impl Job {
                 let outcome = search
                     .planner()
                     .plan(&problem, &search.settings, &self.control)?;
-                let scores = vec![Score::NO_GAIN; path.len()];
+                let scores = vec![Score::NO_GAIN; readings];
                 (search, Scored { outcome, scores })
             }
             run => (search, run?),

@@ -33,7 +33,6 @@ pub(super) struct Scouts {
     launched: usize,
     /// Scouts that are to go on.
     waiting: Vec<Scout>,
-    in_flight: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +62,6 @@ impl Scouts {
             records: vec![f64::INFINITY; offers.len()],
             launched: 0,
             waiting: Vec::new(),
-            in_flight: 0,
         }
     }
 
@@ -73,7 +71,7 @@ impl Scouts {
             .waiting
             .last()
             .map_or_else(|| self.next_kind(), |scout| scout.kind);
-        self.in_flight < MAX_IN_FLIGHT
+        self.shares.in_flight() < MAX_IN_FLIGHT
             && self.shares.spent() + OPTIMISM * self.shares.price(kind) <= WORK_RATIO * main_waste
     }
 
@@ -91,7 +89,6 @@ impl Scouts {
                 kind,
             }
         });
-        self.in_flight += 1;
         self.shares.begin(scout.kind);
         scout
     }
@@ -105,7 +102,6 @@ impl Scouts {
         work: f64,
         best_cost: f64,
     ) {
-        self.in_flight -= 1;
         self.shares.settle(scout.kind, work, None);
         let Some(node) = reached else { return };
         let Some((before, after)) = tree[scout.node].cost.zip(tree[node].cost) else {

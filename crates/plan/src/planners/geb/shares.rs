@@ -91,6 +91,10 @@ impl Shares {
         self.0[kind].offer.price
     }
 
+    pub fn in_flight(&self) -> usize {
+        self.0.iter().map(|share| share.in_flight).sum()
+    }
+
     /// The work wasted so far, with rounds in flight at their price.
     pub fn spent(&self) -> f64 {
         let spent = |share: &Share| share.wasted + share.offer.price * share.in_flight as f64;
